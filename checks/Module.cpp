@@ -1,0 +1,21 @@
+// The one list of checks.
+
+#include "checks/core/Rule.h"
+
+#define CUDA_TIDY_RULES(RULE)                                                  \
+  RULE(ContainerInDeviceCode)                                                  \
+  RULE(MemcpyContainer)                                                        \
+  RULE(NestedDeviceVector)
+
+namespace clang::cudatidy {
+
+#define DECLARE(Name) extern const Rule Name;
+CUDA_TIDY_RULES(DECLARE)
+
+ArrayRef<const Rule *> allRules() {
+#define ADDRESS(Name) &(Name),
+  static const Rule *const Rules[] = {CUDA_TIDY_RULES(ADDRESS)};
+  return Rules;
+}
+
+} // namespace clang::cudatidy

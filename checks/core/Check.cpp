@@ -1,0 +1,171 @@
+#include "checks/core/Check.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace clang::cudatidy {
+
+Report &Report::note(SourceLocation Loc, std::string Message) {
+  return notes(Note{TU->locate(Loc), std::move(Message)});
+}
+
+Report &Report::notes(ArrayRef<Note> More) {
+  for (const Note &Each : More)
+    if (!llvm::is_contained(Found.Notes, Each))
+      Found.Notes.push_back(Each);
+  return *this;
+}
+
+Report &Report::fix(Claim NewShare) {
+  Share = std::move(NewShare);
+  return *this;
+}
+
+Report &Report::explains(SourceRange Range) {
+  if (const TokenSpan Span = TU->Raw.in(Range))
+    Explained.push_back(TU->locate(
+        CharSourceRange::getCharRange(Span.First->Loc, Span.Last->end())));
+  return *this;
+}
+
+std::unique_ptr<Check> Check::create(const Rule &Record,
+                                     tidy::ClangTidyContext *Context,
+                                     std::shared_ptr<Host> Owner) {
+  std::unique_ptr<Check> Made = Record.Create(Record.Name, Context);
+  Made->Owner = std::move(Owner);
+  return Made;
+}
+
+void Check::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                                Preprocessor *) {
+  Owner->beginFile(*PP);
+}
+
+void Check::registerMatchers(ast_matchers::MatchFinder *Finder) {
+  Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+}
+
+void Check::check(const ast_matchers::MatchFinder::MatchResult &Result) {
+  analyse(*Result.Context);
+}
+
+Report &Check::report(SourceLocation Loc, std::string Message,
+                      const FunctionDecl *Scope) {
+  Report &Entry = Reports.emplace_back(
+      Report(*Shared, Shared->Sources.getFileLoc(Loc), Scope));
+  Entry.Found = {getID().str(), std::move(Message), Shared->locate(Loc)};
+  return Entry;
+}
+
+Report &Check::report(const Expr *Node, std::string Message) {
+  return report(Node->getBeginLoc(), std::move(Message),
+                Shared->Code.function(Node));
+}
+
+void Check::contribute(Claim Share) {
+  if (Share.Visible != Reach::Unit)
+    Owner->take(std::move(Share));
+}
+
+void Check::analyse(ASTContext &AST) {
+  // The checks of one file keep its Unit alive between them.
+  thread_local std::weak_ptr<Unit> Latest;
+  Shared = Latest.lock();
+  if (!Shared || &Shared->AST != &AST)
+    Latest = Shared = std::make_shared<Unit>(AST, Context->getOptions());
+  inspect(*Shared);
+
+  llvm::MapVector<SourceLocation, SmallVector<Report *, 1>> ByPlace;
+  for (Report &Entry : Reports)
+    if (Shared->isUsers(Entry.Loc))
+      ByPlace[Entry.Loc].push_back(&Entry);
+  llvm::StringSet<> Offered;
+  for (auto &[Loc, Repeats] : ByPlace) {
+    for (Report *Entry : Repeats)
+      settleFix(*Entry);
+    Report &First = *Repeats.front();
+    absorbRepeats(First, Repeats);
+    // clang-tidy drops a fix that two of its diagnostics carry.
+    emit(First, First.Found.Group.empty() || areDiagsSelfContained() ||
+                    Offered.insert(First.Found.Group).second);
+  }
+  Reports.clear();
+  Owner->endFile();
+}
+
+void Check::settleFix(Report &Entry) {
+  if (!Entry.Share)
+    return;
+  const Claim &Share = *Entry.Share;
+  Finding &Found = Entry.Found;
+  Found.Group = Share.Key;
+  if (Share.Visible != Reach::Unit && Owner->mergesClaims())
+    return;
+
+  std::variant<Fix, Note> Outcome = resolve(&Share);
+  auto *Whole = std::get_if<Fix>(&Outcome);
+  const std::string Main = Shared
+                               ->locate(Shared->Sources.getLocForStartOfFile(
+                                   Shared->Sources.getMainFileID()))
+                               .Path;
+  if (Share.Visible == Reach::Header || Share.AwaitsDefinition ||
+      (Whole && !Owner->editsHeaders() &&
+       llvm::any_of(Whole->Edits,
+                    [&](const Edit &Each) { return Each.Path != Main; }))) {
+    Entry.note(Entry.Loc, "the fix reaches other files: run 'cuda-tidy --fix "
+                          "--unsafe-fixes' on the whole project to apply it");
+  } else if (!Whole) {
+    Entry.notes(std::get<Note>(Outcome));
+  } else if (!Whole->Edits.empty()) {
+    Whole->Safe &= Share.Visible == Reach::Unit;
+    Found.Remedy = std::move(*Whole);
+  }
+}
+
+void Check::absorbRepeats(Report &First, ArrayRef<Report *> Repeats) {
+  llvm::SmallPtrSet<const FunctionDecl *, 4> Agreeing;
+  bool AllAgree = true;
+  for (Report *Entry : Repeats) {
+    Agreeing.insert(Entry->Scope);
+    AllAgree &= Entry->Found.Remedy == First.Found.Remedy;
+    if (Entry != &First)
+      llvm::append_range(First.Explained, Entry->Explained);
+  }
+  const FunctionDecl *Scope = First.Scope;
+  if (Scope && Scope->isTemplateInstantiation()) {
+    AllAgree &= Agreeing.size() >= Shared->Code.countInstances(Scope);
+    if (Shared->isUsers(Scope->getPointOfInstantiation()))
+      First.note(Scope->getPointOfInstantiation(),
+                 quote(Scope) + " is instantiated here");
+  }
+  // A grouped fix has already looked at every use.
+  if (!AllAgree && First.Found.Remedy && First.Found.Group.empty()) {
+    First.Found.Remedy.reset();
+    First.note(First.Loc, "no fix: this code has several uses, and one edit "
+                          "does not suit them all");
+  }
+}
+
+void Check::emit(Report &Entry, bool WithFix) {
+  const Finding &Found = Entry.Found;
+  const Fix *Remedy = WithFix && Found.Remedy ? &*Found.Remedy : nullptr;
+  SmallVector<FixItHint> Hints;
+  if (Remedy)
+    for (const Edit &Each : Remedy->Edits)
+      Hints.push_back(FixItHint::CreateReplacement(
+          Shared->rangeOf(Each.Path, Each.Offset, Each.Length), Each.Text));
+
+  diag(Entry.Loc, "%0") << Found.Message
+                        << ArrayRef(Hints).take_front(
+                               Remedy && Remedy->Safe ? Hints.size() : 0);
+  for (const Note &Each : Found.Notes) {
+    const SourceLocation Loc =
+        Shared->rangeOf(Each.Where.Path, Each.Where.Offset, 0).getBegin();
+    diag(Loc.isValid() ? Loc : Entry.Loc, "%0", DiagnosticIDs::Note)
+        << Each.Message;
+  }
+  if (Remedy && !Remedy->Safe)
+    diag(Entry.Loc, "%0", DiagnosticIDs::Note)
+        << Remedy->Title << ArrayRef(Hints);
+  Owner->take(Found, Entry.Explained);
+}
+
+} // namespace clang::cudatidy

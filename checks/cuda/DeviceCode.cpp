@@ -1,0 +1,131 @@
+#include "checks/cuda/DeviceCode.h"
+#include "checks/cuda/Algorithms.h"
+#include "checks/cuda/ExecutionSpace.h"
+
+namespace clang::cudatidy {
+
+TokenSpan bodyTokens(Unit &TU, const FunctionDecl *Function) {
+  const Stmt *Body = patternOf(Function)->getBody();
+  if (!Body || TU.written(Body->getSourceRange()).isInvalid())
+    return {};
+  const TokenSpan Span = TU.Raw.in(Body->getSourceRange());
+  return Span && Span.First->is("{") ? Span : TokenSpan{};
+}
+
+bool names(const Unit &TU, const RawToken &Token, const NamedDecl *Target) {
+  if (!Token.is(nameOf(Target)))
+    return false;
+  const ArrayRef<const NamedDecl *> Known = TU.Code.namedAt(Token.Loc);
+  if (Known.empty())
+    return isa<FieldDecl>(Target) || !(&Token)[-1].isAnyOf({".", "->"});
+  return llvm::any_of(Known, [&](const NamedDecl *Each) {
+    return Each->getLocation() == Target->getLocation() ||
+           Each->getCanonicalDecl() == Target->getCanonicalDecl();
+  });
+}
+
+void CallTree::add(const FunctionDecl *Root) {
+  SmallVector<const FunctionDecl *> Pending{Root};
+  while (!Pending.empty()) {
+    const FunctionDecl *Function = Pending.pop_back_val();
+    if (!Function || !TU.isUsers(Function->getLocation()))
+      continue;
+    if (const FunctionDecl *Definition = Function->getDefinition())
+      Function = Definition;
+    if (!Visited.insert(Function).second || !patternOf(Function)->hasBody())
+      continue;
+    Written.insert(patternOf(Function));
+    for (const Stmt *Node : TU.Code.statementsOf(Function))
+      if (const std::optional<Call> Site = callOf(Node);
+          Site && !runsOnlyOnHost(Site->Callee))
+        Pending.push_back(Site->Callee);
+  }
+}
+
+void CallTree::addCallOperators(QualType Functor) {
+  const CXXRecordDecl *Record =
+      Functor.getNonReferenceType()->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition() || !TU.isUsers(Record->getLocation()))
+    return;
+  for (const NamedDecl *Each :
+       Record->lookup(TU.AST.DeclarationNames.getCXXOperatorName(OO_Call)))
+    if (const FunctionDecl *Operator = Each->getAsFunction())
+      // Only Thrust's own bodies would instantiate it, so read the pattern.
+      add(patternOf(Operator));
+  for (const CXXBaseSpecifier &Base : Record->bases())
+    addCallOperators(Base.getType());
+}
+
+SmallVector<const RawToken *>
+CallTree::mentions(const ValueDecl *Target) const {
+  SmallVector<const RawToken *> Found;
+  for (const FunctionDecl *Function : Written) {
+    const size_t Before = Found.size();
+    for (const RawToken &Token : bodyTokens(TU, Function)) {
+      if (!names(TU, Token, Target))
+        continue;
+      // Outside its class, a member's name comes after a dot or an arrow.
+      if (!isa<FieldDecl>(Target) || isa<CXXMethodDecl>(Function) ||
+          Token.isQualified())
+        Found.push_back(&Token);
+    }
+    if (Found.size() == Before)
+      for (const Expr *Use : TU.Code.references(Target))
+        if (const FunctionDecl *User = TU.Code.function(Use);
+            User && patternOf(User) == Function)
+          if (const RawToken *Macro = TU.Raw.at(Use->getExprLoc()))
+            Found.push_back(Macro);
+  }
+  return Found;
+}
+
+static bool involvesContainer(QualType Type) {
+  const auto *Proxy = thrustInstance(Type, "device_reference");
+  return containerBehind(Proxy ? typeArgument(Proxy, 0) : Type).has_value();
+}
+
+void CallTree::explainContainerErrors(Report &Entry) const {
+  llvm::StringSet<> Names;
+  for (const ValueDecl *Each : TU.Code.declared<ValueDecl>())
+    if (isa<VarDecl, FieldDecl>(Each) && involvesContainer(Each->getType()))
+      Names.insert(nameOf(Each));
+  for (const FunctionDecl *Function : Written) {
+    for (const RawToken &Token : bodyTokens(TU, Function))
+      if (Token.isWord() && Names.contains(Token.Text))
+        Entry.explains(statementAround(&Token).range());
+    for (const Stmt *Node : TU.Code.statementsOf(Function))
+      if (const auto *Use = dyn_cast<Expr>(Node);
+          Use && Use->getBeginLoc().isMacroID() &&
+          involvesContainer(Use->getType()))
+        Entry.explains(
+            TU.Sources.getExpansionRange(Use->getSourceRange()).getAsRange());
+  }
+}
+
+DeviceCode::DeviceCode(Unit &TU) : Everything(TU) {
+  for (const AlgorithmCall &Site : TU.get<AlgorithmCalls>().All) {
+    if (Site.side() != Side::Device ||
+        !runsOnlyOnHost(TU.Code.function(Site.Node)))
+      continue;
+    for (const auto &[Index, Argument] : llvm::enumerate(Site.Arguments)) {
+      const Expr *Value = Argument;
+      if (Site.isIterator(Index)) {
+        // make_transform_iterator(first, functor) runs its functor there too.
+        const auto Maker = callOf(definingValue(Argument, TU));
+        if (!Maker || !isInThrust(Maker->Callee) || Maker->Object ||
+            !nameOf(Maker->Callee).starts_with("make_transform_"))
+          continue;
+        Value = Maker->Arguments.back();
+      }
+      if (Value->getType()->isRecordType()) {
+        Functors.push_back({Value, Site.Node, Site.name()});
+        Everything.addCallOperators(Value->getType());
+      }
+    }
+  }
+  for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
+    if (runsOnlyOnDevice(Function))
+      Everything.add(Function);
+}
+
+} // namespace clang::cudatidy

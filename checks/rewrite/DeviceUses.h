@@ -1,0 +1,82 @@
+// Rewrites the uses of a container in device code to its parts.
+//
+// This works on raw tokens, because Clang drops most statements that call a
+// host container's members from a kernel.
+
+#pragma once
+
+#include "checks/rewrite/Parts.h"
+
+namespace clang::cudatidy {
+
+class DeviceUses {
+public:
+  /// What the code does with one part.
+  struct Usage {
+    bool IsUsed = false;
+    bool AsRows = false;
+    bool AsFlat = false;
+    bool NeedsSize = false;
+    bool NeedsRowCount = false;
+    bool MayWrite = false;
+    bool Writes = false;
+  };
+
+  DeviceUses(Editor &Edits, SmallVector<Part, 1> Parts)
+      : Edits(Edits), Parts(std::move(Parts)), Usages(this->Parts.size()) {}
+
+  /// Rewrites the expression that starts with Object, the tokens of a variable.
+  /// Prefix goes before each part's name, such as "this->".
+  void rewrite(TokenSpan Object, const FunctionDecl *Function,
+               StringRef Prefix = "");
+  /// Rewrites every use of a parameter or local in Span.
+  void rewriteAll(const ValueDecl *Variable, TokenSpan Span,
+                  const FunctionDecl *Function);
+  /// Leaves alone the members that hold no container.
+  void keepPlainMembers() { KeepsPlainMembers = true; }
+
+  /// States the conditions that the uses need. Call it after the last use.
+  void finish();
+
+  ArrayRef<Part> parts() const { return Parts; }
+  ArrayRef<Usage> usages() const { return Usages; }
+  bool writes() const {
+    return llvm::any_of(Usages, [](const Usage &Each) { return Each.Writes; });
+  }
+
+private:
+  /// An expression that is a vector, and what replaces it.
+  struct Vector {
+    TokenSpan Tokens;
+    std::string Pointer;
+    std::string Size;
+  };
+
+  void rewritePart(TokenSpan Use, const Part &Target, StringRef Prefix,
+                   Usage &Seen);
+  void rewriteVector(const Vector &Use, Usage &Seen);
+  bool rewriteMemberCall(const Vector &Use, const RawToken *Member,
+                         Usage &Seen);
+  bool rewriteRangeFor(const Vector &Use, Usage &Seen);
+  bool rewriteAlias(const Vector &Use, Usage &Seen);
+  bool rewriteHelperCall(const Vector &Use, Usage &Seen);
+  void replace(TokenSpan Span, StringRef Text);
+  void giveUp(TokenSpan Use);
+
+  struct Helper {
+    Usage Seen;
+    llvm::SmallPtrSet<const RawToken *, 4> Callers;
+  };
+
+  Editor &Edits;
+  SmallVector<Part, 1> Parts;
+  SmallVector<Usage, 1> Usages;
+  const FunctionDecl *Current = nullptr;
+  bool KeepsPlainMembers = false;
+  std::map<const ParmVarDecl *, Helper> Helpers;
+};
+
+/// Every token in the user's files that is, or may be, the name of Target.
+SmallVector<const RawToken *> allMentions(Unit &TU, const NamedDecl *Target);
+
+} // namespace clang::cudatidy

@@ -1,0 +1,85 @@
+// Builds the edits of one fix. Whatever cannot be edited, such as code in a
+// macro's body, declines the whole fix with a reason, so a rule need not check
+// each step.
+
+#pragma once
+
+#include "checks/core/Claim.h"
+#include "checks/core/Unit.h"
+
+namespace clang::cudatidy {
+
+using Pieces = std::vector<Claim::Piece>;
+
+class Editor {
+public:
+  Editor(Unit &TU, std::string Title);
+
+  Unit &TU;
+  Claim Share;
+
+  /// The source text of an expression. Declines if a macro's body holds it.
+  std::string text(const Expr *Value);
+  /// The same, in parentheses if a following `.member` or `[i]` needs them.
+  std::string operand(const Expr *Value);
+  /// A type that the edited code can name. Declines if there is none.
+  std::string type(QualType Type, SourceLocation Near);
+
+  Editor &replace(SourceRange Range, std::string Text, std::string When = "");
+  /// Replaces Range with a comma-separated list.
+  Editor &replace(SourceRange Range, Pieces Items);
+  Editor &insertBefore(SourceRange Range, std::string Text);
+  Editor &insertAfter(SourceRange Range, std::string Text,
+                      std::string When = "");
+  Editor &wrap(SourceRange Range, std::string Before, std::string After);
+
+  /// One level of indentation, as the function around Node has it.
+  std::string indentStep(const Stmt *Node) const;
+  /// Adds lines around the statement that holds Node, and braces if it has no
+  /// block of its own. When must hold whenever any of the lines is wanted.
+  Editor &surround(const Stmt *Node, const Pieces &Before, const Pieces &After,
+                   const std::string &When = "");
+  Editor &addLineBefore(const Stmt *Node, std::string Line);
+  /// Removes a statement that only makes a call and checks its result.
+  Editor &removeCallStatement(const Expr *Site, const std::string &When = "");
+  Editor &removeDeclaration(const VarDecl *Variable);
+  /// Includes <Header> in the file of Near, unless it is there.
+  Editor &include(SourceLocation Near, StringRef Header, std::string When = "");
+
+  /// Base and Word joined in Base's style, made unique in the declaration
+  /// Scope. The same Site always gets the same name.
+  std::string freshName(StringRef Base, StringRef Word, const Decl *Scope,
+                        SourceLocation Site);
+
+  Editor &decline(SourceLocation Loc, std::string Reason,
+                  std::string When = "");
+  /// Marks the fix as unsafe.
+  Editor &guess(std::string When = "");
+  void need(std::string Condition);
+
+  Claim finish();
+
+private:
+  struct Statement {
+    TokenSpan Tokens;
+    const Stmt *Node = nullptr;
+    bool HasBlock = true;
+  };
+
+  Statement statementOf(const Stmt *Node);
+  Editor &removeLines(TokenSpan Span, const std::string &When);
+  void add(CharSourceRange Range, SourceLocation Near, Pieces Items,
+           StringRef Separator, std::vector<Claim::Draft> &Into);
+  void add(SourceLocation Begin, SourceLocation End, Pieces Items);
+
+  /// Closing braces go after everything else that is inserted at their place.
+  std::vector<Claim::Draft> Closers;
+};
+
+/// Whether an expression can take a postfix operator without parentheses.
+bool isPostfixOperand(const Expr *Value);
+
+/// Whether a container named Name may be resized or replaced within Span.
+bool mayResize(TokenSpan Span, StringRef Name);
+
+} // namespace clang::cudatidy

@@ -1,0 +1,306 @@
+#include "checks/rewrite/Parts.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace clang::cudatidy {
+
+using enum Part::Need;
+using llvm::formatv;
+
+std::string Part::when(Need Wanted) const {
+  return spell(Members) + ':' + std::to_string(static_cast<int>(Wanted));
+}
+
+/// The element type of a vector that holds no containers, or a null type.
+static QualType plainElement(QualType Type) {
+  const std::optional<Container> Vector = containerOf(Type);
+  return Vector && Vector->IsVector && !containerBehind(Vector->Element) &&
+                 containerMembers(Vector->Element).empty()
+             ? Vector->Element
+             : QualType();
+}
+
+/// What an array or a vector is a sequence of, or a null type.
+static QualType itemOf(QualType Type) {
+  Type = Type.getNonReferenceType();
+  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    return Array->getElementType();
+  if (const auto *Fixed = stdInstance(Type, "array"))
+    return typeArgument(Fixed, 0);
+  const std::optional<Container> Vector = containerOf(Type);
+  return Vector && Vector->IsVector ? Vector->Element : QualType();
+}
+
+static void classify(Part &Target) {
+  using enum Part::Shape;
+  const QualType Type = Target.Type.getNonReferenceType();
+  const std::pair<Part::Shape, QualType> Readings[] = {
+      {Vector, Type}, {Rows, itemOf(Type)}, {Pointer, Type->getPointeeType()}};
+  for (const auto &[Form, Candidate] : Readings)
+    if (const QualType Element = plainElement(Candidate); !Element.isNull()) {
+      Target.Form = Form;
+      Target.Element = Element;
+      return;
+    }
+  if (!containerBehind(Type) && containerMembers(Type, true).empty() &&
+      !Type->isArrayType())
+    Target.Form = Value;
+}
+
+static void collectParts(QualType Type, const MemberPath &Path,
+                         SmallVectorImpl<Part> &Found) {
+  const QualType Object = Path.empty() && Type->isPointerType()
+                              ? Type->getPointeeType()
+                              : Type.getNonReferenceType();
+  const CXXRecordDecl *Record = Object->getAsCXXRecordDecl();
+  if (!Record || Record->isUnion() || containerBehind(Object) ||
+      (!Path.empty() && Type->isReferenceType()) ||
+      containerMembers(Object, true).empty()) {
+    classify(Found.emplace_back(Part{Path, Type}));
+    return;
+  }
+  auto AddFields = [&](const CXXRecordDecl *Class) {
+    for (const FieldDecl *Field : Class->fields()) {
+      MemberPath Longer = Path;
+      Longer.push_back(Field);
+      collectParts(Field->getType(), Longer, Found);
+    }
+    return true;
+  };
+  Record->forallBases(AddFields);
+  AddFields(Record->getDefinition());
+}
+
+SmallVector<Part, 1> partsOf(Editor &Edits, QualType Type, StringRef Name,
+                             const Decl *Scope, SourceLocation Site,
+                             bool KeepName) {
+  SmallVector<Part, 1> Found;
+  collectParts(Type, {}, Found);
+  for (Part &Each : Found) {
+    if (Name.empty() && Each.Members.empty())
+      continue;
+    std::string Base = Name.str();
+    for (const FieldDecl *Member : Each.Members)
+      Base = Edits.freshName(Base, nameOf(Member).trim('_'), Scope, Site);
+    Each.Name = KeepName || !Each.Members.empty()
+                    ? Base
+                    : Edits.freshName(Base, "data", Scope, Site);
+    Each.SizeName = Edits.freshName(Base, "size", Scope, Site);
+    Each.RowSizesName = Edits.freshName(Base, "sizes", Scope, Site);
+    Each.RowCountName = Edits.freshName(Base, "count", Scope, Site);
+  }
+  return Found;
+}
+
+static std::string declare(StringRef Type, StringRef Name) {
+  return (Type + (Name.empty() || Type.ends_with("*") ? "" : " ") + Name).str();
+}
+
+Pieces declarationsOf(Editor &Edits, const Part &Target, SourceLocation Near) {
+  using enum Part::Shape;
+  if (Target.Form == Unsupported)
+    return {};
+  if (Target.Form == Value)
+    return {{Target.when(Any),
+             declare(Edits.TU.spell(Target.Type.getNonReferenceType()),
+                     Target.Name)}};
+  const std::string Element = Edits.type(Target.Element, Near);
+  const std::string Mutable = declare(Element, "*");
+  const std::string Constant = StringRef(Element).ends_with("*")
+                                   ? Element + "const *"
+                                   : "const " + Mutable;
+  return {
+      {Target.when(Read), declare(Constant, Target.Name)},
+      {Target.when(Write), declare(Mutable, Target.Name)},
+      {Target.when(Size), declare("size_t", Target.SizeName)},
+      {Target.when(ReadRows), declare(Constant + "const *", Target.Name)},
+      {Target.when(WriteRows), declare(Mutable + "const *", Target.Name)},
+      {Target.when(RowSizes), declare("const size_t *", Target.RowSizesName)},
+      {Target.when(RowCount), declare("size_t", Target.RowCountName)}};
+}
+
+Source Source::member(const MemberPath &Members, StringRef Access) const {
+  Source Inner = *this;
+  for (const FieldDecl *Member : Members) {
+    const bool IsConst =
+        Inner.Type.isConstQualified() && !Member->getType()->isReferenceType();
+    Inner.Text += (std::exchange(Access, ".") + nameOf(Member)).str();
+    Inner.Type = Member->getType().getNonReferenceType();
+    if (IsConst)
+      Inner.Type.addConst();
+  }
+  return Inner;
+}
+
+Source sourceOf(Editor &Edits, const Expr *Value, const Expr *Site) {
+  Value = asWritten(Value);
+  if (const auto *Move = dyn_cast<CallExpr>(Value);
+      Move && Move->isCallToStdMove())
+    Value = asWritten(Move->getArg(0));
+  if (!Value->isLValue() && !Value->getType()->isPointerType())
+    Edits.decline(Value->getBeginLoc(),
+                  "this temporary would be gone before its elements are used");
+  else if (Value->HasSideEffects(Edits.TU.AST, false))
+    Edits.decline(Value->getBeginLoc(), "this would be evaluated twice");
+  return {Edits.operand(Value), Value->getType(), Site};
+}
+
+std::string rawPointerTo(StringRef Object, const Container &Vector) {
+  const bool IsFancy =
+      Vector.IsThrust && Vector.Elements != Container::Memory::Host;
+  return formatv(
+      IsFancy ? "thrust::raw_pointer_cast({0}.data())" : "{0}.data()", Object);
+}
+
+/// A name for a temporary that holds something of From's.
+static std::string localName(Editor &Edits, const Source &From,
+                             StringRef Word) {
+  StringRef Last =
+      StringRef(From.Text).take_until([](char Each) { return Each == '['; });
+  Last = Last.rtrim("()");
+  Last = Last.substr(Last.find_last_of(".>:(*") + 1);
+  return Edits.freshName(Last, Word, Edits.TU.Code.owner(From.Site),
+                         From.Site->getBeginLoc());
+}
+
+/// A type for a temporary, spelled so that it suits every template instance.
+static std::string localType(Editor &Edits, const Source &From,
+                             QualType Element, StringRef Vector) {
+  const FunctionDecl *Function = Edits.TU.Code.function(From.Site);
+  if (!Function || !Function->isTemplateInstantiation())
+    return Edits.type(Element, From.Site->getBeginLoc());
+  Edits.include(From.Site->getBeginLoc(), "type_traits");
+  return formatv("typename std::decay<decltype({0})>::type::value_type",
+                 Vector);
+}
+
+std::string stageOnDevice(Editor &Edits, const Part &Target,
+                          const Source &From) {
+  const SourceLocation Near = From.Site->getBeginLoc();
+  std::string Copy = localName(Edits, From, "device");
+  Pieces After;
+  if (From.CanCopyBack)
+    After.push_back(
+        {Target.when(Write),
+         formatv("thrust::copy({0}.begin(), {0}.end(), {1}.begin());", Copy,
+                 From.Text)});
+  else
+    Edits.decline(Near,
+                  "there is no sure place to copy the results back to '" +
+                      From.Text + "'",
+                  Target.when(Write));
+  Edits
+      .surround(
+          From.Site,
+          {{Target.when(Flat),
+            formatv("thrust::device_vector<{0}> {1}({2}.begin(), "
+                    "{2}.end());",
+                    localType(Edits, From, plainElement(From.Type), From.Text),
+                    Copy, From.Text)}},
+          After, Target.when(Flat))
+      .include(Near, "thrust/copy.h", Target.when(Write))
+      .include(Near, "thrust/device_vector.h", Target.when(Flat))
+      .guess(Target.when(Flat));
+  return Copy;
+}
+
+static std::string deviceData(StringRef Vector) {
+  return formatv("thrust::raw_pointer_cast({0}.data())", Vector);
+}
+
+static Pieces flatValues(Editor &Edits, const Part &Target,
+                         const Source &From) {
+  const Container Vector = *containerOf(From.Type);
+  if (From.Type.isConstQualified())
+    Edits.decline(From.Site->getBeginLoc(),
+                  "'" + From.Text + "' is const, but device code may write it",
+                  Target.when(Write));
+  const std::string Pointer =
+      Vector.Elements == Container::Memory::Host
+          ? deviceData(stageOnDevice(Edits, Target, From))
+          : rawPointerTo(From.Text, Vector);
+  return {{Target.when(Read), Pointer},
+          {Target.when(Write), Pointer},
+          {Target.when(Size), From.Text + ".size()"}};
+}
+
+static Pieces tableValues(Editor &Edits, const Part &Target,
+                          const Source &From) {
+  const SourceLocation Near = From.Site->getBeginLoc();
+  const std::string Wanted = Target.when(Table);
+  const Container Row = *containerOf(itemOf(From.Type));
+  const std::optional<Container> Outer = containerOf(From.Type);
+  if (Outer && Outer->reachableFromDevice())
+    Edits.decline(
+        Near, "'" + From.Text + "' must become a host container first", Wanted);
+  if (From.Type.isConstQualified() || !Row.reachableFromDevice())
+    Edits.decline(Near,
+                  "the rows of '" + From.Text +
+                      "' are const or on the host, but device code may write "
+                      "them",
+                  Target.when(WriteRows));
+
+  const std::string Element =
+      localType(Edits, From, Row.Element, From.Text + "[0]");
+  const std::string Pointers = localName(Edits, From, "pointers");
+  const std::string Lengths = localName(Edits, From, "lengths");
+  const std::string DevicePointers = localName(Edits, From, "table");
+  const std::string DeviceLengths = localName(Edits, From, "sizes");
+  const std::string Item = Edits.freshName(
+      "row", "", Edits.TU.Code.owner(From.Site), SourceLocation());
+  const std::string Step = Edits.indentStep(From.Site);
+  std::string Rows = From.Text;
+  Pieces Lines;
+  if (!Row.reachableFromDevice()) {
+    Rows = localName(Edits, From, "device");
+    Lines.push_back({Wanted, formatv("std::vector<thrust::device_vector<{0}>> "
+                                     "{1}(std::begin({2}), std::end({2}));",
+                                     Element, Rows, From.Text)});
+  }
+  auto Gather = [&](StringRef Type, StringRef OnHost, StringRef OnDevice,
+                    StringRef Value) -> std::string {
+    return formatv("std::vector<{0}> {1};\nfor (auto &{2} : {3})\n"
+                   "{4}{1}.push_back({5});\n"
+                   "thrust::device_vector<{0}> {6} = {1};",
+                   Type, OnHost, Item, Rows, Step, Value, OnDevice);
+  };
+  Lines.push_back(
+      {Target.when(ReadRows), Gather("const " + Element + " *", Pointers,
+                                     DevicePointers, deviceData(Item))});
+  Lines.push_back(
+      {Target.when(WriteRows),
+       Gather(Element + " *", Pointers, DevicePointers, deviceData(Item))});
+  Lines.push_back({Target.when(RowSizes),
+                   Gather("size_t", Lengths, DeviceLengths, Item + ".size()")});
+  Edits.surround(From.Site, Lines, {}, Wanted)
+      .include(Near, "thrust/device_vector.h", Wanted)
+      .include(Near, "vector", Wanted);
+  return {{Target.when(ReadRows), deviceData(DevicePointers)},
+          {Target.when(WriteRows), deviceData(DevicePointers)},
+          {Target.when(RowSizes), deviceData(DeviceLengths)},
+          {Target.when(RowCount), DevicePointers + ".size()"}};
+}
+
+Pieces valuesOf(Editor &Edits, const Part &Target, const Source &From) {
+  const SourceLocation Near = From.Site->getBeginLoc();
+  if (!Target.Members.empty() &&
+      Target.Members.back()->getAccess() != AS_public)
+    Edits.decline(Near, quote(Target.Members.back()) + " is not public",
+                  Target.when(Any));
+  if (Target.Form == Part::Shape::Value)
+    return {{Target.when(Any), From.Text}};
+
+  const bool IsFlat = !plainElement(From.Type).isNull();
+  const bool IsTable = !plainElement(itemOf(From.Type)).isNull();
+  const std::string Mismatch =
+      "'" + From.Text +
+      "' does not have the shape that the device code expects";
+  if (Target.Form == Part::Shape::Unsupported || (!IsFlat && !IsTable)) {
+    Edits.decline(Near, Mismatch, Target.when(Any));
+    return {};
+  }
+  Edits.decline(Near, Mismatch, Target.when(IsFlat ? Table : Flat));
+  return IsFlat ? flatValues(Edits, Target, From)
+                : tableValues(Edits, Target, From);
+}
+
+} // namespace clang::cudatidy

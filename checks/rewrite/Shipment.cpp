@@ -1,0 +1,195 @@
+#include "checks/rewrite/Shipment.h"
+#include "checks/cuda/DeviceCode.h"
+
+namespace clang::cudatidy {
+
+static bool isVariable(const Expr *Value, const VarDecl *Variable) {
+  if (!Value)
+    return false;
+  const Expr *Addressed = addressedBy(Value);
+  return variableOf(withoutCasts(Addressed ? Addressed : Value)) == Variable;
+}
+
+std::optional<Shipment> Shipment::of(Unit &TU, const Expr *Pointer) {
+  Shipment Found;
+  Found.Variable = dyn_cast_or_null<VarDecl>(variableOf(withoutCasts(Pointer)));
+  if (!Found.Variable || !Found.Variable->isLocalVarDecl() ||
+      !Found.Variable->getType()->isPointerType())
+    return std::nullopt;
+
+  bool IsAllocated = false;
+  bool IsAmbiguous = false;
+  for (const ApiCall &Site : TU.get<RuntimeApi>().calls()) {
+    auto Uses = [&](Role Each) {
+      return isVariable(Site[Each], Found.Variable);
+    };
+    if (!llvm::any_of(std::array{Role::Result, Role::Freed, Role::Source,
+                                 Role::Destination},
+                      Uses))
+      continue;
+    Found.Sites.push_back(&Site);
+    IsAllocated |= Uses(Role::Result) && Site.Api->Allocator == Family::Device;
+    if (Site.Api->Does != ApiFunction::Effect::Copy)
+      continue;
+    const Expr *Other =
+        Site[Uses(Role::Source) ? Role::Destination : Role::Source];
+    const Expr *Object = Other ? addressedBy(Other) : nullptr;
+    IsAmbiguous |=
+        !Object || !variableOf(Object) ||
+        (Found.Object && variableOf(Found.Object) != variableOf(Object));
+    Found.Object = Object;
+  }
+  if (IsAmbiguous)
+    Found.Object = nullptr;
+  for (const Launch &Start : TU.get<Calls>().Launches)
+    if (llvm::any_of(Start.Arguments, [&](const Expr *Argument) {
+          return isVariable(Argument, Found.Variable);
+        }))
+      Found.Launches.push_back(&Start);
+  return IsAllocated ? std::optional(Found) : std::nullopt;
+}
+
+void Shipment::declineStrayUses(Editor &Edits) const {
+  Unit &TU = Edits.TU;
+  llvm::SmallPtrSet<const RawToken *, 16> Known{
+      TU.Raw.at(Variable->getLocation())};
+  auto Add = [&](const Call *Site) {
+    for (const Expr *Argument : Site->Arguments)
+      if (isVariable(Argument, Variable))
+        for (const RawToken &Token : TU.Raw.in(Argument->getSourceRange()))
+          Known.insert(&Token);
+  };
+  llvm::for_each(Sites, Add);
+  llvm::for_each(Launches, Add);
+  const auto *Function =
+      cast<FunctionDecl>(Variable->getParentFunctionOrMethod());
+  for (const RawToken &Token : bodyTokens(TU, Function))
+    if (names(TU, Token, Variable) && !Known.contains(&Token))
+      Edits.decline(Token.Loc, quote(Variable) + " is also used here");
+  for (const Launch *Start : Launches)
+    if (Start->Callee != Launches.front()->Callee)
+      Edits.decline(Start->Node->getBeginLoc(),
+                    quote(Variable) + " also goes to another kernel");
+  const TokenSpan Declaration =
+      statementAround(TU.Raw.at(Variable->getLocation()));
+  if (Declaration.Last != TU.Raw.at(Variable->getEndLoc()) ||
+      TU.Raw.at(Variable->getLocation())[-2].is(","))
+    Edits.decline(Variable->getLocation(),
+                  quote(Variable) + " shares its declaration with others");
+  if (!Object)
+    Edits.decline(Variable->getLocation(), "it is not clear which one object " +
+                                               quote(Variable) +
+                                               " is meant to hold");
+  Edits.guess();
+}
+
+void Shipment::shipElements(Editor &Edits) const {
+  declineStrayUses(Edits);
+  const auto Vector = Object ? containerOf(Object->getType()) : std::nullopt;
+  if (!Vector || !Vector->IsVector) {
+    Edits.decline(Variable->getLocation(), "only a vector can be copied whole");
+    return;
+  }
+  Edits.replace({Variable->getBeginLoc(), Variable->getLocation()},
+                Edits.type(Vector->Element, Variable->getLocation()) + " *" +
+                    nameOf(Variable).str());
+  for (const ApiCall *Site : Sites) {
+    for (const Role Operand : {Role::Source, Role::Destination})
+      if (const Expr *Value = (*Site)[Operand];
+          Value && !isVariable(Value, Variable))
+        Edits.replace(withoutCasts(Value)->getSourceRange(),
+                      rawPointerTo(Edits.operand(Object), *Vector));
+    if (const Expr *Bytes = (*Site)[Role::Bytes])
+      if (const auto *SizeOf = containerSizeIn(Bytes, Edits.TU))
+        countElementBytes(Edits, SizeOf, Object, Sites.back()->Node);
+  }
+  declineIfEmpty(Edits, Object, Sites.front()->Node);
+}
+
+void Shipment::cancel(Editor &Edits) const {
+  declineStrayUses(Edits);
+  Edits.removeDeclaration(Variable);
+  for (const ApiCall *Site : Sites)
+    Edits.removeCallStatement(Site->Node);
+}
+
+const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU) {
+  Bytes = definingValue(Bytes, TU);
+  if (const auto *SizeOf = dyn_cast<UnaryExprOrTypeTraitExpr>(Bytes)) {
+    const QualType Type = SizeOf->getTypeOfArgument();
+    return SizeOf->getKind() == UETT_SizeOf &&
+                   containerOf(TU.AST.getBaseElementType(Type))
+               ? SizeOf
+               : nullptr;
+  }
+  const auto *Product = dyn_cast<BinaryOperator>(Bytes);
+  if (!Product || Product->getOpcode() != BO_Mul)
+    return nullptr;
+  const auto *Left = containerSizeIn(Product->getLHS(), TU);
+  return Left ? Left : containerSizeIn(Product->getRHS(), TU);
+}
+
+/// The spelling of one element's type, or of an expression that has it.
+static std::string oneElement(Editor &Edits, const Expr *Vector) {
+  const Container Type = *containerOf(Vector->getType());
+  const FunctionDecl *Function = Edits.TU.Code.function(Vector);
+  if (!Function || !Function->isTemplateInstantiation())
+    return Edits.type(Type.Element, Vector->getBeginLoc());
+  for (const ValueDecl *Written : Edits.TU.Code.declared<ValueDecl>())
+    if (const auto Generic = containerOf(Written->getType());
+        Generic && Written->isTemplated() && variableOf(Vector) &&
+        Written->getLocation() == variableOf(Vector)->getLocation())
+      return Edits.type(Generic->Element, Vector->getBeginLoc());
+  return "*" + rawPointerTo(Edits.operand(Vector), Type);
+}
+
+void countElementBytes(Editor &Edits, const UnaryExprOrTypeTraitExpr *SizeOf,
+                       const Expr *Vector, const Expr *Site) {
+  Unit &TU = Edits.TU;
+  std::string Text = "sizeof(" + oneElement(Edits, Vector) + ")";
+  const auto *Product =
+      dyn_cast_or_null<BinaryOperator>(TU.Code.writtenParent(SizeOf));
+  if (!Product || Product->getOpcode() != BO_Mul) {
+    const VarDecl *Holder = TU.Code.initialized(SizeOf);
+    const ValueDecl *Variable = variableOf(Vector);
+    if (Holder) {
+      // The size is taken earlier than the call, where it must be the same.
+      const RawToken *Taken = TU.Raw.at(SizeOf->getBeginLoc());
+      if (!Variable || Holder->isConstexpr() ||
+          (isa<VarDecl>(Variable) &&
+           TU.Sources.isBeforeInTranslationUnit(SizeOf->getBeginLoc(),
+                                                Variable->getLocation())) ||
+          mayResize({Taken, TU.Raw.at(Site->getBeginLoc())}, nameOf(Variable)))
+        Edits.decline(SizeOf->getBeginLoc(), "the final size of " +
+                                                 TU.quote(Vector) +
+                                                 " is not known here");
+      if (llvm::any_of(TU.Code.references(Holder), [&](const Expr *Use) {
+            const auto User = callOf(TU.Code.writtenParent(Use));
+            return !User || !TU.get<RuntimeApi>().find(User->Callee);
+          }))
+        Edits.decline(Holder->getLocation(),
+                      quote(Holder) + " is also used for something else");
+    }
+    Text = Edits.operand(Vector) + ".size() * " + Text;
+  }
+  Edits.replace(SizeOf->getSourceRange(), Text);
+}
+
+void declineIfEmpty(Editor &Edits, const Expr *Vector, const Expr *Site) {
+  const auto *Variable = dyn_cast_or_null<VarDecl>(variableOf(Vector));
+  const auto *Made = dyn_cast_or_null<CXXConstructExpr>(
+      Variable && Variable->isLocalVarDecl() ? Variable->getInit() : nullptr);
+  if (!Made || !Made->getConstructor()->isDefaultConstructor())
+    return;
+  const RawToken *Declared = Edits.TU.Raw.at(Variable->getLocation());
+  const RawToken *Used = Edits.TU.Raw.at(Site->getBeginLoc());
+  for (const RawToken *Token = Declared + 1; Token < Used; ++Token)
+    if (Token->is(Declared->Text) && !Token[-2].is("sizeof") &&
+        !Token[1].is("[") &&
+        !Token[2].isAnyOf({"reserve", "size", "data", "begin", "end"}))
+      return;
+  Edits.decline(Variable->getLocation(),
+                quote(Variable) + " is empty; give it a size first");
+}
+
+} // namespace clang::cudatidy
