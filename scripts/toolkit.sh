@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Finds or fetches a CUDA toolkit for the other scripts, which source this file.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+conda_toolkit=$root/.deps/cuda-12.4
+conda_packages=(cuda-version=12.4 cuda-cudart-dev cuda-cccl cuda-nvcc-tools
+  cuda-crt libcurand-dev)
+
+has_cuda_headers() {
+  [[ -f $1/include/cuda_runtime.h ]] ||
+    compgen -G "$1/targets/*/include/cuda_runtime.h" >/dev/null
+}
+
+has_own_toolkit() {
+  [[ -n ${CUDA_PATH:-}${CUDA_HOME:-} ]] || command -v nvcc >/dev/null ||
+    has_cuda_headers /usr/local/cuda
+}
+
+fetch_conda_toolkit() {
+  has_cuda_headers "$conda_toolkit" && return
+  local client
+  for client in micromamba mamba conda; do
+    if command -v "$client" >/dev/null; then
+      echo "Fetching CUDA 12.4 from conda-forge into $conda_toolkit" >&2
+      rm -rf "$conda_toolkit"
+      "$client" create -q -y -p "$conda_toolkit" --override-channels \
+        -c conda-forge "${conda_packages[@]}" >&2
+      return
+    fi
+  done
+  echo "Fetching CUDA 12.4 needs micromamba, mamba or conda on PATH." >&2
+  return 1
+}
+
+select_toolkit() {
+  has_own_toolkit || export CUDA_PATH=$conda_toolkit
+}

@@ -1,0 +1,102 @@
+"""Configures every suite. Run one with `lit -sv build/test/<folder>`.
+
+Substitutions:
+  %check-rule FILE CHECKS   a rule's messages and fixes (support/check_rule.py)
+  %enter-scratch            moves to a new folder that holds support/Inputs
+                            and the test's own split-file parts
+  %status N COMMAND         runs the command and requires that exit status
+  %report N ARGUMENTS       the same for cuda-tidy, printing a line for each
+                            file and finding of its JSON (support/report.py)
+  %refuses TEXT ARGUMENTS   requires a one-line error that holds the text
+  %exactly PREFIX           FileCheck that must account for all of its input
+  %database FILE...         prints a compilation database (support/database.py)
+  %plugin, %root, %nvcc, %python
+Features:
+  nvcc   the toolkit can compile
+  slow   lit was given `--param slow=1`
+"""
+
+import hashlib
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import lit.formats
+
+source = Path(config.source_root)
+build = Path(config.build_root)
+support = source / "test" / "support"
+
+
+def scratch_root():
+    """A folder outside the checkout, whose .clang-tidy, .clang-format,
+    compilation database and repository the tool would otherwise find."""
+    build_id = hashlib.sha256(bytes(build)).hexdigest()[:12]
+    root = Path(tempfile.gettempdir()).resolve()
+    root /= f"cuda-tidy-tests-{os.getuid()}-{build_id}"
+    root.mkdir(mode=0o700, exist_ok=True)
+    if root.lstat().st_uid != os.getuid():
+        lit_config.fatal(f"{root} belongs to another user")
+    return root
+
+
+def working_nvcc():
+    """A toolkit that is enough for linting may have nvcc but no back end."""
+    toolkit = os.environ.get("CUDA_PATH")
+    folders = f"{toolkit}/bin" if toolkit else (
+        f"{os.environ['PATH']}:/usr/local/cuda/bin")
+    nvcc = shutil.which("nvcc", path=folders)
+    if not nvcc:
+        return None
+    root = Path(nvcc).resolve().parent.parent
+    back_ends = ["nvvm/bin/cicc", "lib/nvidia-cuda-toolkit/bin/cicc"]
+    return nvcc if any((root / each).exists() for each in back_ends) else None
+
+
+def script(name):
+    return shlex.join([sys.executable, str(support / name)])
+
+
+config.name = "cuda-tidy"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".cu", ".cpp", ".test"]
+config.excludes = ["Inputs", "support"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(scratch_root())
+
+config.environment.update(
+    PATH=os.pathsep.join(
+        [str(build / "bin"), config.llvm_tools, os.environ["PATH"]]),
+    PYTHONPATH=str(support),
+    PYTHONDONTWRITEBYTECODE="1",
+    # Tests share precompiled headers, and leave the user's cache alone.
+    XDG_CACHE_HOME=str(build / "test" / "xdg-cache"),
+)
+for name in ("CUDA_PATH", "CUDA_HOME"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+nvcc = working_nvcc()
+if nvcc:
+    config.available_features.add("nvcc")
+if lit_config.params.get("slow"):
+    config.available_features.add("slow")
+
+config.substitutions += [
+    ("%check-rule", script("check_rule.py") + " %t.rule"),
+    ("%status", shlex.quote(str(support / "status"))),
+    ("%database", script("database.py")),
+    ("%report", script("report.py")),
+    ("%refuses", script("refuses.py")),
+    ("%exactly", "FileCheck %s --match-full-lines "
+     "--implicit-check-not={{.}} --check-prefix"),
+    ("%enter-scratch", "rm -rf %t && split-file %s %t && "
+     f"cp -R {shlex.quote(str(support))}/Inputs/. %t && cd %t"),
+    ("%plugin", shlex.quote(str(build / "lib" / "libCudaTidyPlugin.so"))),
+    ("%root", shlex.quote(str(source))),
+    ("%nvcc", shlex.quote(nvcc or "nvcc")),
+    ("%python", shlex.quote(sys.executable)),
+]
