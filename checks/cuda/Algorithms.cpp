@@ -168,6 +168,30 @@ Side sideOfIterator(QualType Type) {
              : Side::Unknown;
 }
 
+/// Whether an iterator computes its values, and so suits any system.
+static bool fitsAnySystem(QualType Type) {
+  if (const auto *Adaptor = thrustInstance(Type, "transform_iterator"))
+    return fitsAnySystem(typeArgument(Adaptor, 1));
+  if (const auto *Counting = thrustInstance(Type, "counting_iterator"))
+    return nameOf(typeArgument(Counting, 1)->getAsCXXRecordDecl()) ==
+           "use_default";
+  if (const auto *Constant = thrustInstance(Type, "constant_iterator"))
+    return nameOf(typeArgument(Constant, 2)->getAsCXXRecordDecl()) ==
+           "use_default";
+  return false;
+}
+
+/// Thrust's device may also be OpenMP or TBB, which run on the host.
+static bool deviceSystemIsCuda(const FunctionDecl *Algorithm) {
+  return llvm::any_of(
+      Algorithm->getDeclContext()->lookup(
+          &Algorithm->getASTContext().Idents.get("device_system_tag")),
+      [](const NamedDecl *Each) {
+        const auto *Alias = dyn_cast<TypedefNameDecl>(Each);
+        return Alias && isOfCudaSystem(Alias->getUnderlyingType());
+      });
+}
+
 bool AlgorithmCall::isIterator(size_t Index) const {
   return isIteratorLetter(static_cast<char>(operand(Index)));
 }
@@ -178,6 +202,7 @@ Side AlgorithmCall::side() const {
   if (Policy)
     return sideOfPolicy(asWritten(Policy)->getType());
   bool AllHost = true;
+  bool AllFitAny = true;
   for (const auto &[Index, Argument] : llvm::enumerate(Arguments)) {
     if (!isIterator(Index))
       continue;
@@ -185,7 +210,10 @@ Side AlgorithmCall::side() const {
     if (Place == Side::Device)
       return Side::Device;
     AllHost &= Place == Side::Host;
+    AllFitAny &= fitsAnySystem(Argument->getType());
   }
+  if (AllFitAny && deviceSystemIsCuda(Callee))
+    return Side::Device;
   return AllHost ? Side::Host : Side::Unknown;
 }
 

@@ -60,7 +60,12 @@ std::optional<Call> callOf(const Stmt *Node) {
 }
 
 const Expr *addressedBy(const Expr *Value) {
-  const auto *Address = dyn_cast<UnaryOperator>(withoutCasts(Value));
+  Value = withoutCasts(Value);
+  if (const auto *Site = dyn_cast<CallExpr>(Value);
+      Site && nameOf(Site->getDirectCallee()) == "addressof" &&
+      isInStd(Site->getDirectCallee()))
+    return Site->getArg(0)->IgnoreParens();
+  const auto *Address = dyn_cast<UnaryOperator>(Value);
   return Address && Address->getOpcode() == UO_AddrOf
              ? Address->getSubExpr()->IgnoreParens()
              : nullptr;

@@ -55,7 +55,7 @@ struct Calls {
 /// Value names one. Otherwise Value itself. Both come without casts.
 const Expr *definingValue(const Expr *Value, const Unit &TU);
 
-/// The operand of a built-in `&`, or null.
+/// The operand of a built-in `&` or of std::addressof, or null.
 const Expr *addressedBy(const Expr *Value);
 
 } // namespace clang::cudatidy

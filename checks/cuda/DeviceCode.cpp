@@ -24,6 +24,16 @@ bool names(const Unit &TU, const RawToken &Token, const NamedDecl *Target) {
   });
 }
 
+/// Whether a function for both sides has different code for each. Only the
+/// host's has been parsed, which says nothing about the device.
+static bool branchesOnSide(Unit &TU, const FunctionDecl *Function) {
+  return !runsOnlyOnDevice(Function) &&
+         llvm::any_of(bodyTokens(TU, Function), [](const RawToken &Token) {
+           return Token.isAnyOf(
+               {"__CUDA_ARCH__", "NV_IS_HOST", "NV_IS_DEVICE"});
+         });
+}
+
 void CallTree::add(const FunctionDecl *Root) {
   SmallVector<const FunctionDecl *> Pending{Root};
   while (!Pending.empty()) {
@@ -32,7 +42,8 @@ void CallTree::add(const FunctionDecl *Root) {
       continue;
     if (const FunctionDecl *Definition = Function->getDefinition())
       Function = Definition;
-    if (!Visited.insert(Function).second || !patternOf(Function)->hasBody())
+    if (!Visited.insert(Function).second || !patternOf(Function)->hasBody() ||
+        branchesOnSide(TU, Function))
       continue;
     Written.insert(patternOf(Function));
     for (const Stmt *Node : TU.Code.statementsOf(Function))
@@ -56,17 +67,61 @@ void CallTree::addCallOperators(QualType Functor) {
     addCallOperators(Base.getType());
 }
 
+static bool hasMember(const CXXRecordDecl *Class, const FieldDecl *Member) {
+  auto Declares = [&](const CXXRecordDecl *Each) {
+    return llvm::any_of(Each->fields(), [&](const FieldDecl *Field) {
+      return Field->getLocation() == Member->getLocation();
+    });
+  };
+  return !Class->hasDefinition() || Declares(Class) ||
+         !Class->forallBases(std::not_fn(Declares));
+}
+
+/// Whether a name that never reached the AST can mean Target, going by what
+/// stands before it and by what the function declares.
+static bool mayMean(Unit &TU, const RawToken *Name, const ValueDecl *Target,
+                    const FunctionDecl *Function) {
+  auto Local = [&](const RawToken &Token) -> const VarDecl * {
+    for (const VarDecl *Each : TU.Code.declared<VarDecl>())
+      if (Token.is(nameOf(Each)) && Each->getDeclContext() == Function)
+        return Each;
+    return nullptr;
+  };
+  const auto *Member = dyn_cast<FieldDecl>(Target);
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  if (!Name->isQualified())
+    return !Local(*Name) &&
+           (Member ? Method && (Method->getParent()->isLambda() ||
+                                hasMember(Method->getParent(), Member))
+                   : !Method || Method->getParent()
+                                    ->lookup(Target->getDeclName())
+                                    .empty());
+  if (!Member)
+    return Name[-2].is(
+        nameOf(dyn_cast<NamespaceDecl>(Target->getDeclContext())));
+  const VarDecl *Object = Name[-2].isQualified() ? nullptr : Local(Name[-2]);
+  const CXXRecordDecl *Class = Object ? Object->getType()
+                                            .getNonReferenceType()
+                                            ->getPointeeOrArrayElementType()
+                                            ->getAsCXXRecordDecl()
+                                      : nullptr;
+  return !Class || hasMember(Class, Member);
+}
+
 SmallVector<const RawToken *>
 CallTree::mentions(const ValueDecl *Target) const {
   SmallVector<const RawToken *> Found;
   for (const FunctionDecl *Function : Written) {
     const size_t Before = Found.size();
+    int Conditionals = 0;
     for (const RawToken &Token : bodyTokens(TU, Function)) {
-      if (!names(TU, Token, Target))
-        continue;
-      // Outside its class, a member's name comes after a dot or an arrow.
-      if (!isa<FieldDecl>(Target) || isa<CXXMethodDecl>(Function) ||
-          Token.isQualified())
+      if (Token.InDirective)
+        Conditionals +=
+            Token.isAnyOf({"if", "ifdef", "ifndef"}) - Token.is("endif");
+      // Under an #if, what is missing from the AST may just be switched off.
+      else if (names(TU, Token, Target) &&
+               (!TU.Code.namedAt(Token.Loc).empty() ||
+                (Conditionals == 0 && mayMean(TU, &Token, Target, Function))))
         Found.push_back(&Token);
     }
     if (Found.size() == Before)

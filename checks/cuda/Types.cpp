@@ -208,6 +208,13 @@ std::optional<Container> containerBehind(QualType Type) {
   return Type.isNull() ? std::nullopt : containerOf(innermost(Type, true));
 }
 
+bool hasConversion(QualType Type) {
+  const CXXRecordDecl *Record =
+      Type.getNonReferenceType()->getAsCXXRecordDecl();
+  return Record && Record->hasDefinition() && !isInLibrary(Record) &&
+         !Record->getDefinition()->getVisibleConversionFunctions().empty();
+}
+
 static void collectMembers(QualType Type, bool ThroughPointers,
                            MemberPath &Path,
                            llvm::SmallPtrSetImpl<const Decl *> &Visited,

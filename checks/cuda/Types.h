@@ -37,6 +37,10 @@ std::optional<Container> containerOf(QualType Type);
 /// The same for what a pointer or array type leads to, at any depth.
 std::optional<Container> containerBehind(QualType Type);
 
+/// Whether a class turns into another type by itself, as a user's class that
+/// derives from a container may do to stand for its elements.
+bool hasConversion(QualType Type);
+
 /// The members that lead to each container in a class, outermost first.
 /// With ThroughPointers, pointers and references are followed too.
 using MemberPath = SmallVector<const FieldDecl *, 2>;

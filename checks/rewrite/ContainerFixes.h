@@ -21,9 +21,9 @@ ContainerFix flattenKernelParameter(Unit &TU, const FunctionDecl *Kernel,
 /// Makes a function object's member a pointer, wherever the object is built.
 ContainerFix flattenMember(Unit &TU, const FieldDecl *Member);
 
-/// Has a lambda capture the parts of a variable, or of a member of `this`.
-ContainerFix flattenCapture(Unit &TU, const LambdaExpr *Lambda,
-                            const ValueDecl *Captured);
+/// Has a lambda capture the parts of variables, or of members of `this`.
+Claim flattenCaptures(Unit &TU, const LambdaExpr *Lambda,
+                      ArrayRef<const ValueDecl *> Captured);
 
 /// Starts a claim on a declaration: its key, name and reach.
 void claim(Claim &Share, Unit &TU, const NamedDecl *Declaration);

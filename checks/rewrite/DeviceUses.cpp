@@ -121,8 +121,8 @@ void DeviceUses::rewrite(TokenSpan Object, const FunctionDecl *Function,
                  Use.Last->is(nameOf(Member));
         }))
       continue;
-    if (Target.Form != Part::Shape::Value || !KeepsPlainMembers)
-      rewritePart(Use, Target, Prefix, Seen);
+
+    rewritePart(Use, Target, Prefix, Seen);
     return;
   }
   giveUp(Object);
@@ -142,9 +142,10 @@ void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
   if (Target.Form == Value) {
     Usage Access;
     noteElementAccess(Edits.TU, Use, Access);
-    if (Access.Writes && !Target.Type->isPointerType())
-      Edits.decline(Use.First->Loc, "a member that is written here cannot be "
-                                    "passed by value");
+    if (Access.MayWrite && !Target.Type->isPointerType())
+      Edits.decline(
+          Use.First->Loc,
+          "a member that may be written here cannot be passed by value");
     return replace(Use, Name);
   }
   if (Target.Form == Pointer && Use.First[-1].is("*") && !Next->is("[")) {
@@ -229,12 +230,36 @@ bool DeviceUses::rewriteMemberCall(const Vector &Use, const RawToken *Member,
 
   if (Member->is("data") && Whole.Last[1].is(".") && Whole.Last[2].is("get"))
     Whole.Last += 4;
+  if (Whole.First[-2].is("raw_pointer_cast") && Whole.First[-4].is("thrust") &&
+      !Whole.First[-4].isQualified() &&
+      Whole.First[-1].Partner == Whole.Last + 1)
+    Whole = {Whole.First - 4, Whole.Last + 1};
+  if (Member->isAnyOf({"data", "begin", "cbegin", "end", "cend"}))
+    deduceIteratorType(Whole.First);
   Seen.NeedsSize |= Member->isAnyOf({"size", "empty", "end", "cend", "back"});
   Seen.MayWrite |= Member->isAnyOf({"data", "begin", "end"});
   if (Member->isAnyOf({"front", "back"}))
     noteElementAccess(Edits.TU, Whole, Seen);
   replace(Whole, Text);
   return true;
+}
+
+/// A variable that spells out Thrust's iterator type cannot hold a raw pointer.
+void DeviceUses::deduceIteratorType(const RawToken *Initializer) {
+  const RawToken *Name = Initializer - 2;
+  TokenSpan Type{statementAround(Name).First, Name - 1};
+  if (Type.First->is("for"))
+    Type.First += 2;
+  if (Name[1].is("=") && Type.First <= Type.Last &&
+      llvm::any_of(Type,
+                   [](const RawToken &Token) {
+                     return Token.isAnyOf(
+                         {"iterator", "const_iterator", "device_ptr"});
+                   }) &&
+      llvm::none_of(Type, [](const RawToken &Token) {
+        return Token.isAnyOf({"=", "("});
+      }))
+    replace(Type, "auto");
 }
 
 bool DeviceUses::rewriteRangeFor(const Vector &Use, Usage &Seen) {
@@ -261,11 +286,14 @@ bool DeviceUses::rewriteRangeFor(const Vector &Use, Usage &Seen) {
           formatv("size_t {0} = 0; {0} < {1}; ++{0}", Index, Use.Size).str());
   const std::string Binding = formatv("\n{0}{1} = {2}[{3}];", Inner,
                                       Variable.text(), Use.Pointer, Index);
-  if (Body->is("{"))
-    Edits.insertAfter(Body->Loc, Binding);
-  else
-    Edits.insertAfter(Close->Loc, " {" + Binding)
-        .insertAfter(End->Loc, "\n" + Outer + "}");
+  const RawToken *Head = Body->is("{") ? Body : Close;
+  const SourceManager &Sources = Edits.TU.Sources;
+  const bool SharesLine = Sources.getSpellingLineNumber(Head->Loc) ==
+                          Sources.getSpellingLineNumber(Head[1].Loc);
+  Edits.insertAfter(Head->Loc, (Head == Close ? " {" : "") + Binding +
+                                   (SharesLine ? "\n" + Inner.substr(1) : ""));
+  if (Head == Close)
+    Edits.insertAfter(End->Loc, "\n" + Outer + "}");
   Seen.NeedsSize = true;
   Seen.MayWrite |=
       Variable.text().contains('&') && !Variable.First->is("const");

@@ -32,8 +32,6 @@ public:
   /// Rewrites every use of a parameter or local in Span.
   void rewriteAll(const ValueDecl *Variable, TokenSpan Span,
                   const FunctionDecl *Function);
-  /// Leaves alone the members that hold no container.
-  void keepPlainMembers() { KeepsPlainMembers = true; }
 
   /// States the conditions that the uses need. Call it after the last use.
   void finish();
@@ -57,6 +55,7 @@ private:
   void rewriteVector(const Vector &Use, Usage &Seen);
   bool rewriteMemberCall(const Vector &Use, const RawToken *Member,
                          Usage &Seen);
+  void deduceIteratorType(const RawToken *Initializer);
   bool rewriteRangeFor(const Vector &Use, Usage &Seen);
   bool rewriteAlias(const Vector &Use, Usage &Seen);
   bool rewriteHelperCall(const Vector &Use, Usage &Seen);
@@ -72,7 +71,7 @@ private:
   SmallVector<Part, 1> Parts;
   SmallVector<Usage, 1> Usages;
   const FunctionDecl *Current = nullptr;
-  bool KeepsPlainMembers = false;
+
   std::map<const ParmVarDecl *, Helper> Helpers;
 };
 

@@ -343,6 +343,16 @@ Editor &Editor::decline(SourceLocation Loc, std::string Reason,
   return *this;
 }
 
+Editor &Editor::groupAt(const Stmt *Node) {
+  // The instances of a template stay apart, so that their edits are compared.
+  const FunctionDecl *Function = TU.Code.function(Node);
+  if (!Function || !Function->isTemplateInstantiation()) {
+    const Location Where = TU.locate(Node->getBeginLoc());
+    Share.Key = Where.Path + "@" + std::to_string(Where.Offset);
+  }
+  return *this;
+}
+
 Editor &Editor::guess(std::string When) {
   Share.Guesses.push_back(std::move(When));
   return *this;

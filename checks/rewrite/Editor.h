@@ -53,6 +53,8 @@ public:
 
   Editor &decline(SourceLocation Loc, std::string Reason,
                   std::string When = "");
+  /// Makes this one fix for all the findings that name the same Node.
+  Editor &groupAt(const Stmt *Node);
   /// Marks the fix as unsafe.
   Editor &guess(std::string When = "");
   void need(std::string Condition);

@@ -18,6 +18,10 @@ public:
 
 private:
   bool isOurs(QualType Type) const;
+  bool isOneVector() const {
+    return Target.Members.empty() && (Target.Form == Part::Shape::Vector ||
+                                      Target.Form == Part::Shape::Pointer);
+  }
   void rewriteDeclaration();
   void rewriteConstructor(const CXXConstructorDecl *Constructor);
   void rewriteCreation(const Expr *Creation);
@@ -55,13 +59,14 @@ bool MemberFix::isOurs(QualType Type) const {
 void MemberFix::rewriteDeclaration() {
   const RawToken *Name = TU.Raw.at(Member->getLocation());
   Rewritten.insert(Name);
-  if (!Name[1].is(";") || Name[-1].is(",") ||
-      Target.Form != Part::Shape::Vector)
+  if (!Name[1].is(";") || Name[-1].is(",") || !isOneVector())
     Edits.decline(
         Member->getLocation(),
         "only a vector that is declared by itself can become a pointer");
+  if (!isOneVector())
+    return;
   Pieces Lines = declarationsOf(Edits, Target, Member->getLocation());
-  Lines.resize(3);
+
   Edits.replace(Member->getSourceRange(), {Lines[0], Lines[1]});
   Edits.insertAfter(Name[1].Loc,
                     ("\n" +
@@ -96,11 +101,18 @@ void MemberFix::rewriteConstructor(const CXXConstructorDecl *Constructor) {
                       Value.text())},
          {Target.when(Size),
           formatv("{0}({1}.size())", Target.SizeName, Value.text())}});
+    const QualType Given = (*Parameter)->getType();
+    const bool Fits =
+        Given->isLValueReferenceType() && containerOf(Given)->onDevice();
     for (const FunctionDecl *Each : Constructor->redecls()) {
       Sources[Each->getLocation()] = Index;
+      Pieces Changes;
+      if (!Fits)
+        Changes.push_back({Target.when(Read), "const " + Vector});
+      if (!Fits || Given.getNonReferenceType().isConstQualified())
+        Changes.push_back({Target.when(Write), Vector});
       Edits.replace(Each->getParamDecl(Index)->getSourceRange(),
-                    {{Target.when(Read), "const " + Vector},
-                     {Target.when(Write), Vector}});
+                    std::move(Changes));
     }
     Edits.include(Name->Loc, "thrust/device_vector.h");
     return;
@@ -130,18 +142,22 @@ void MemberFix::rewriteCreation(const Expr *Creation) {
     Edits.decline(Creation->getBeginLoc(), "this object outlives any function");
   } else if (const auto *List = dyn_cast<InitListExpr>(Creation)) {
     const unsigned Index = Class->getNumBases() + Member->getFieldIndex();
-    if (Index >= List->getNumInits() || List->hasDesignatedInit() ||
-        !containerOf(asWritten(List->getInit(Index))->getType())) {
+    const Expr *Value =
+        Index < List->getNumInits() ? List->getInit(Index) : nullptr;
+    const Expr *Vector = Value && Target.Form == Part::Shape::Pointer
+                             ? addressedBy(Value)
+                             : Value;
+    if (!Vector || List->hasDesignatedInit() ||
+        !containerOf(asWritten(Vector)->getType())) {
       Edits.decline(List->getBeginLoc(),
                     "this does not give " + quote(Member) + " a vector");
       return;
     }
-    const Expr *Value = List->getInit(Index);
     const Expr *Whole = List->isSemanticForm() ? List : List->getSemanticForm();
     Edits.replace(
         Value->getSourceRange(),
         valuesOf(Edits, Target,
-                 sourceFor(Value, TU.Code.owner(Whole) ? Whole : List)));
+                 sourceFor(Vector, TU.Code.owner(Whole) ? Whole : List)));
   } else if (const auto *Made = cast<CXXConstructExpr>(Creation);
              !Made->getConstructor()->isCopyOrMoveConstructor()) {
     const auto Index = Sources.find(Made->getConstructor()->getLocation());
@@ -201,8 +217,11 @@ ContainerFix MemberFix::build() {
                    Member->getLocation(), true)
                .front();
   rewriteDeclaration();
-  if (Target.Form != Part::Shape::Vector)
+  if (!isOneVector())
     return {Edits.finish()};
+  Edits.decline(Member->getLocation(),
+                quote(Member) + " points to several vectors",
+                Target.when(Table));
 
   DeviceUses Uses(Edits, {Target});
   for (const Decl *Each : Class->decls()) {

@@ -241,7 +241,9 @@ ContainerFix ParameterFix::build() {
     if (!nameOf(parameter()).empty())
       Uses.rewriteAll(parameter(), bodyTokens(TU, Kernel), Kernel);
     Uses.finish();
-    if (Parts[0].Form == Part::Shape::Unsupported && Parts[0].Members.empty())
+    if (Parts[0].Members.empty() &&
+        llvm::is_contained({Part::Shape::Unsupported, Part::Shape::Value},
+                           Parts[0].Form))
       Edits.decline(parameter()->getLocation(),
                     "only vectors can be passed as a pointer and a size");
   }

@@ -3,80 +3,100 @@
 #include "checks/rewrite/DeviceUses.h"
 
 namespace clang::cudatidy {
+namespace {
 
-/// Puts Names in place of the captured container in the capture list.
-static void rewriteCaptureList(Editor &Edits, const LambdaExpr *Lambda,
-                               const ValueDecl *Captured, Pieces Names) {
-  const RawToken *Open = Edits.TU.Raw.at(Lambda->getBeginLoc());
-  const SmallVector<TokenSpan> Items = itemsIn(Open);
-  const auto *const Own = llvm::find_if(Items, [&](TokenSpan Item) {
-    return Item.Last->is(isa<FieldDecl>(Captured) ? "this" : nameOf(Captured));
-  });
-  const bool HasDefault = Lambda->getCaptureDefault() != LCD_None;
-  if (Lambda->getCaptureDefault() == LCD_ByRef)
-    Edits.replace(Lambda->getCaptureDefaultLoc(), "=").guess();
-  if (Own == Items.end())
-    return;
+class CaptureFix {
+public:
+  CaptureFix(Unit &TU, const LambdaExpr *Lambda)
+      : TU(TU), Edits(TU, "capture a pointer to the elements"), Lambda(Lambda),
+        Outer(TU.Code.function(Lambda)),
+        Body(bodyTokens(TU, Lambda->getCallOperator())) {}
 
-  const bool IsStillUsed =
-      isa<FieldDecl>(Captured)
-          ? llvm::any_of(Edits.TU.Code.statementsOf(Lambda->getCallOperator()),
-                         [&](const Stmt *Node) {
-                           const auto *Use = dyn_cast<MemberExpr>(Node);
-                           return Use && Use->getMemberDecl() != Captured &&
-                                  isa<CXXThisExpr>(asWritten(Use->getBase()));
-                         })
-          : !containerBehind(Captured->getType());
-  if (HasDefault) {
-    if (!IsStillUsed)
-      Edits.replace({Own->First[-1].Loc, Own->Last->Loc}, "");
-    return;
-  }
-  if (IsStillUsed)
-    Names.insert(Names.begin(), {"", Own->text().str()});
-  Edits.replace(Own->range(), std::move(Names));
+  Claim build(ArrayRef<const ValueDecl *> Captured);
+
+private:
+  SmallVector<const FieldDecl *> usedMembers();
+  Source sourceFor(const ValueDecl *Captured);
+  Pieces hoist(const ValueDecl *Captured);
+  void replaceCapture(StringRef Old, Pieces Names);
+
+  Unit &TU;
+  Editor Edits;
+  const LambdaExpr *Lambda;
+  const FunctionDecl *Outer;
+  TokenSpan Body;
+  /// The declarations that go before the lambda.
+  Pieces Lines;
+};
+
+} // namespace
+
+/// The members that the body reaches through `this`. They must all become
+/// locals, because the object stays on the host.
+SmallVector<const FieldDecl *> CaptureFix::usedMembers() {
+  SmallVector<const FieldDecl *> Used;
+  auto Inspect = [&](const CXXRecordDecl *Class) {
+    for (const RawToken &Token : Body) {
+      if (!Token.isWord() || (Token.isQualified() && !(&Token)[-2].is("this")))
+        continue;
+      for (const NamedDecl *Each :
+           Class->lookup(&TU.AST.Idents.get(Token.Text))) {
+        const auto *Member = dyn_cast<FieldDecl>(Each);
+        if (!Member && Each->isCXXInstanceMember())
+          Edits.decline(Token.Loc, quote(Each) + " needs the whole object");
+        else if (Member && names(TU, Token, Member) &&
+                 !llvm::is_contained(Used, Member))
+          Used.push_back(Member);
+      }
+    }
+    return true;
+  };
+  const CXXRecordDecl *Class = cast<CXXMethodDecl>(Outer)->getParent();
+  Class->forallBases(Inspect);
+  Inspect(Class);
+  for (const RawToken &Token : Body)
+    if (Token.is("this") && !(&Token)[1].is("->"))
+      Edits.decline(Token.Loc, "this needs the whole object");
+  return Used;
 }
 
-ContainerFix flattenCapture(Unit &TU, const LambdaExpr *Lambda,
-                            const ValueDecl *Captured) {
-  Editor Edits(TU, "capture a pointer to the elements");
-  const FunctionDecl *Outer = TU.Code.function(Lambda);
-  const FunctionDecl *Operator = Lambda->getCallOperator();
-  const TokenSpan Body = bodyTokens(TU, Operator);
-  if (!Outer || !Body || Captured->isInitCapture())
-    return {Edits
-                .decline(Lambda->getBeginLoc(),
-                         "this lambda's captures cannot be rewritten")
-                .finish()};
-
-  DeviceUses Uses(Edits, partsOf(Edits, Captured->getType(), nameOf(Captured),
-                                 Outer, Lambda->getBeginLoc(), false));
-  Uses.keepPlainMembers();
-  if (isa<VarDecl>(Captured))
-    Uses.rewriteAll(Captured, Body, Outer);
-  else
-    for (const RawToken &Token : Body)
-      if (names(TU, Token, Captured))
-        Uses.rewrite({(&Token)[-2].is("this") ? &Token - 2 : &Token, &Token},
-                     Outer);
-  Uses.finish();
-
+Source CaptureFix::sourceFor(const ValueDecl *Captured) {
   const bool IsStored = TU.Code.initialized(Lambda) != nullptr;
   Source From{nameOf(Captured).str(), Captured->getType().getNonReferenceType(),
               Lambda, !IsStored};
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Outer);
-      Method && Method->isConst() && isa<FieldDecl>(Captured))
+  if (isa<FieldDecl>(Captured) && cast<CXXMethodDecl>(Outer)->isConst() &&
+      !Captured->getType()->isReferenceType())
     From.Type.addConst();
-  if (From.Type->isPointerType())
-    From = {"(*" + From.Text + ")", From.Type->getPointeeType(), Lambda,
-            !IsStored};
+  if (From.Type->isPointerType() &&
+      (containerBehind(From.Type) ||
+       !containerMembers(From.Type, true).empty())) {
+    From.Text = "(*" + From.Text + ")";
+    From.Type = From.Type->getPointeeType();
+  }
   if (const TokenSpan Whole = bodyTokens(TU, Outer);
       IsStored && Whole && mayResize({Body.Last, Whole.Last}, nameOf(Captured)))
     Edits.decline(Lambda->getBeginLoc(),
-                  quote(Captured) + " is resized later, which would leave the "
-                                    "pointer dangling");
+                  quote(Captured) +
+                      " changes later, and the lambda would not see it");
+  return From;
+}
 
-  Pieces Lines;
+/// Puts the parts of Captured in locals, and returns their names.
+Pieces CaptureFix::hoist(const ValueDecl *Captured) {
+  DeviceUses Uses(Edits, partsOf(Edits, Captured->getType(), nameOf(Captured),
+                                 Outer, Lambda->getBeginLoc(), false));
+  if (isa<FieldDecl>(Captured)) {
+    for (const RawToken &Token : Body)
+      if (const bool IsExplicit =
+              (&Token)[-2].is("this") && Token.isQualified();
+          names(TU, Token, Captured) && (IsExplicit || !Token.isQualified()))
+        Uses.rewrite({IsExplicit ? &Token - 2 : &Token, &Token}, Outer);
+  } else {
+    Uses.rewriteAll(Captured, Body, Outer);
+  }
+  Uses.finish();
+
+  const Source From = sourceFor(Captured);
   Pieces Names;
   for (const auto &[Target, Seen] : llvm::zip(Uses.parts(), Uses.usages())) {
     if (!Seen.IsUsed)
@@ -88,19 +108,58 @@ ContainerFix flattenCapture(Unit &TU, const LambdaExpr *Lambda,
           Values, [&](const Claim::Piece &Each) { return Each.When == When; });
       if (Value == Values.end())
         continue;
-      const StringRef Name =
-          StringRef(Declaration).substr(Declaration.find_last_of(" *") + 1);
-      Names.push_back({When, Name.str()});
-      Lines.push_back({When, formatv("{0} = {1};",
-                                     Outer->isTemplateInstantiation()
-                                         ? "const auto " + Name.str()
-                                         : Declaration,
-                                     Value->Text)});
+      const std::string Name =
+          Declaration.substr(Declaration.find_last_of(" *") + 1);
+      Names.push_back({When, Name});
+      Lines.push_back(
+          {When, formatv("{0} = {1};",
+                         Outer->isTemplateInstantiation() ? "const auto " + Name
+                                                          : Declaration,
+                         Value->Text)});
     }
   }
-  Edits.surround(Lambda, Lines, {});
-  rewriteCaptureList(Edits, Lambda, Captured, std::move(Names));
-  return {Edits.finish(), Uses.writes()};
+  return Names;
+}
+
+void CaptureFix::replaceCapture(StringRef Old, Pieces Names) {
+  for (const TokenSpan Item : itemsIn(TU.Raw.at(Lambda->getBeginLoc()))) {
+    if (!Item.Last->is(Old) || Item.Last - Item.First > 1)
+      continue;
+    if (Lambda->getCaptureDefault() != LCD_None)
+      Edits.replace({Item.First[-1].Loc, Item.Last->Loc}, "");
+    else if (Names.empty())
+      Edits.decline(Item.First->Loc, "this capture is not used; remove it");
+    else
+      Edits.replace(Item.range(), Names);
+  }
+}
+
+Claim CaptureFix::build(ArrayRef<const ValueDecl *> Captured) {
+  if (!Outer || !Body || llvm::any_of(Captured, [](const ValueDecl *Each) {
+        return Each->isInitCapture();
+      }))
+    return Edits
+        .decline(Lambda->getBeginLoc(),
+                 "this lambda's captures cannot be rewritten")
+        .finish();
+  Edits.groupAt(Lambda);
+  if (Lambda->getCaptureDefault() == LCD_ByRef)
+    Edits.replace(Lambda->getCaptureDefaultLoc(), "=").guess();
+  for (const ValueDecl *Each : Captured)
+    if (!isa<FieldDecl>(Each))
+      replaceCapture(nameOf(Each), hoist(Each));
+  if (llvm::any_of(Captured, llvm::IsaPred<FieldDecl>)) {
+    Pieces Names;
+    for (const FieldDecl *Member : usedMembers())
+      llvm::append_range(Names, hoist(Member));
+    replaceCapture("this", std::move(Names));
+  }
+  return Edits.surround(Lambda, Lines, {}).finish();
+}
+
+Claim flattenCaptures(Unit &TU, const LambdaExpr *Lambda,
+                      ArrayRef<const ValueDecl *> Captured) {
+  return CaptureFix(TU, Lambda).build(Captured);
 }
 
 } // namespace clang::cudatidy

@@ -7,7 +7,8 @@ using enum Part::Need;
 using llvm::formatv;
 
 std::string Part::when(Need Wanted) const {
-  return spell(Members) + ':' + std::to_string(static_cast<int>(Wanted));
+  return Scope + spell(Members) + ':' +
+         std::to_string(static_cast<int>(Wanted));
 }
 
 /// The element type of a vector that holds no containers, or a null type.
@@ -46,15 +47,37 @@ static void classify(Part &Target) {
     Target.Form = Value;
 }
 
+/// The class of an object. For `Grid<T>` inside a template it is Grid's own
+/// definition, provided that this calls its parameters by the same names.
+static const CXXRecordDecl *classOf(QualType Object) {
+  const auto *Written = Object->getAsNonAliasTemplateSpecializationType();
+  if (!Written || !Object->isDependentType())
+    return Object->getAsCXXRecordDecl();
+  const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
+      Written->getTemplateName().getAsTemplateDecl());
+  if (!Template ||
+      !llvm::equal(
+          Written->template_arguments(),
+          Template->getTemplateParameters()->asArray(),
+          [](const TemplateArgument &Argument, const NamedDecl *Parameter) {
+            return Argument.getKind() == TemplateArgument::Type &&
+                   Argument.getAsType().getAsString() == nameOf(Parameter);
+          }))
+    return nullptr;
+  return Template->getTemplatedDecl()->getDefinition();
+}
+
 static void collectParts(QualType Type, const MemberPath &Path,
                          SmallVectorImpl<Part> &Found) {
   const QualType Object = Path.empty() && Type->isPointerType()
                               ? Type->getPointeeType()
                               : Type.getNonReferenceType();
-  const CXXRecordDecl *Record = Object->getAsCXXRecordDecl();
+  const CXXRecordDecl *Record = classOf(Object);
   if (!Record || Record->isUnion() || containerBehind(Object) ||
       (!Path.empty() && Type->isReferenceType()) ||
-      containerMembers(Object, true).empty()) {
+      containerMembers(Record->getASTContext().getCanonicalTagType(Record),
+                       true)
+          .empty()) {
     classify(Found.emplace_back(Part{Path, Type}));
     return;
   }
@@ -78,12 +101,18 @@ SmallVector<Part, 1> partsOf(Editor &Edits, QualType Type, StringRef Name,
   for (Part &Each : Found) {
     if (Name.empty() && Each.Members.empty())
       continue;
+    // A name that is kept may differ between the declarations of a function.
+    if (!KeepName)
+      Each.Scope = Name.str() + '.';
     std::string Base = Name.str();
     for (const FieldDecl *Member : Each.Members)
       Base = Edits.freshName(Base, nameOf(Member).trim('_'), Scope, Site);
     Each.Name = KeepName || !Each.Members.empty()
                     ? Base
-                    : Edits.freshName(Base, "data", Scope, Site);
+                    : Edits.freshName(Base,
+                                      Each.Form == Part::Shape::Value ? "value"
+                                                                      : "data",
+                                      Scope, Site);
     Each.SizeName = Edits.freshName(Base, "size", Scope, Site);
     Each.RowSizesName = Edits.freshName(Base, "sizes", Scope, Site);
     Each.RowCountName = Edits.freshName(Base, "count", Scope, Site);
@@ -144,11 +173,13 @@ Source sourceOf(Editor &Edits, const Expr *Value, const Expr *Site) {
   return {Edits.operand(Value), Value->getType(), Site};
 }
 
-std::string rawPointerTo(StringRef Object, const Container &Vector) {
+std::string rawPointerTo(StringRef Object, const Container &Vector,
+                         StringRef Access) {
   const bool IsFancy =
       Vector.IsThrust && Vector.Elements != Container::Memory::Host;
-  return formatv(
-      IsFancy ? "thrust::raw_pointer_cast({0}.data())" : "{0}.data()", Object);
+  return formatv(IsFancy ? "thrust::raw_pointer_cast({0}{1}data())"
+                         : "{0}{1}data()",
+                 Object, Access);
 }
 
 /// A name for a temporary that holds something of From's.

@@ -42,6 +42,8 @@ struct Part {
   std::string SizeName;
   std::string RowSizesName;
   std::string RowCountName;
+  /// Tells its conditions from those of other variables in the same fix.
+  std::string Scope;
 
   std::string when(Need Wanted) const;
 };
@@ -82,6 +84,7 @@ std::string stageOnDevice(Editor &Edits, const Part &Target,
                           const Source &From);
 
 /// The raw pointer to the elements of the vector that Object spells.
-std::string rawPointerTo(StringRef Object, const Container &Vector);
+std::string rawPointerTo(StringRef Object, const Container &Vector,
+                         StringRef Access = ".");
 
 } // namespace clang::cudatidy

@@ -123,6 +123,13 @@ const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU) {
                : nullptr;
   }
   const auto *Product = dyn_cast<BinaryOperator>(Bytes);
+  // The C idiom for a length, `sizeof(v) / sizeof(v[0])`.
+  if (Product && Product->getOpcode() == BO_Div &&
+      isa<UnaryExprOrTypeTraitExpr>(asWritten(Product->getRHS()))) {
+    const auto *Whole = containerSizeIn(Product->getLHS(), TU);
+    return Whole && !Whole->getTypeOfArgument()->isArrayType() ? Whole
+                                                               : nullptr;
+  }
   if (!Product || Product->getOpcode() != BO_Mul)
     return nullptr;
   const auto *Left = containerSizeIn(Product->getLHS(), TU);
@@ -143,36 +150,64 @@ static std::string oneElement(Editor &Edits, const Expr *Vector) {
   return "*" + rawPointerTo(Edits.operand(Vector), Type);
 }
 
+/// A size that a variable holds is taken before the call that uses it, and
+/// must be the same there.
+static void declineIfSizeDiffers(Editor &Edits, const Expr *Size,
+                                 const Expr *Vector, const Expr *Site) {
+  Unit &TU = Edits.TU;
+  const VarDecl *Holder = TU.Code.initialized(Size);
+  const ValueDecl *Variable = variableOf(Vector);
+  const RawToken *Taken = TU.Raw.at(Size->getBeginLoc());
+  const RawToken *Used = TU.Raw.at(Site->getBeginLoc());
+  if (TU.Code.owner(Size) != TU.Code.owner(Site) ||
+      (Holder && (!Variable || Holder->isConstexpr())) ||
+      (isa_and_nonnull<VarDecl>(Variable) &&
+       TU.Sources.isBeforeInTranslationUnit(Size->getBeginLoc(),
+                                            Variable->getLocation())) ||
+      (Variable && Taken < Used && mayResize({Taken, Used}, nameOf(Variable))))
+    Edits.decline(Size->getBeginLoc(), "the final size of " + TU.quote(Vector) +
+                                           " is not known here");
+}
+
 void countElementBytes(Editor &Edits, const UnaryExprOrTypeTraitExpr *SizeOf,
                        const Expr *Vector, const Expr *Site) {
   Unit &TU = Edits.TU;
-  std::string Text = "sizeof(" + oneElement(Edits, Vector) + ")";
-  const auto *Product =
+  const std::string Count = Edits.operand(Vector) + ".size()";
+  auto Each = [&] { return "sizeof(" + oneElement(Edits, Vector) + ")"; };
+  const auto *Operation =
       dyn_cast_or_null<BinaryOperator>(TU.Code.writtenParent(SizeOf));
-  if (!Product || Product->getOpcode() != BO_Mul) {
-    const VarDecl *Holder = TU.Code.initialized(SizeOf);
-    const ValueDecl *Variable = variableOf(Vector);
-    if (Holder) {
-      // The size is taken earlier than the call, where it must be the same.
-      const RawToken *Taken = TU.Raw.at(SizeOf->getBeginLoc());
-      if (!Variable || Holder->isConstexpr() ||
-          (isa<VarDecl>(Variable) &&
-           TU.Sources.isBeforeInTranslationUnit(SizeOf->getBeginLoc(),
-                                                Variable->getLocation())) ||
-          mayResize({Taken, TU.Raw.at(Site->getBeginLoc())}, nameOf(Variable)))
-        Edits.decline(SizeOf->getBeginLoc(), "the final size of " +
-                                                 TU.quote(Vector) +
-                                                 " is not known here");
-      if (llvm::any_of(TU.Code.references(Holder), [&](const Expr *Use) {
-            const auto User = callOf(TU.Code.writtenParent(Use));
-            return !User || !TU.get<RuntimeApi>().find(User->Callee);
-          }))
-        Edits.decline(Holder->getLocation(),
-                      quote(Holder) + " is also used for something else");
+  if (Operation && Operation->getOpcode() == BO_Div) {
+    declineIfSizeDiffers(Edits, Operation, Vector, Site);
+    Edits.replace(Operation->getSourceRange(), Count);
+  } else if (Operation && Operation->getOpcode() == BO_Mul) {
+    // The other factor shows whether a count or an element's size was meant.
+    const Expr *Factor = definingValue(asWritten(Operation->getLHS()) == SizeOf
+                                           ? Operation->getRHS()
+                                           : Operation->getLHS(),
+                                       TU);
+    const std::optional<Call> Length = callOf(Factor);
+    if (isa<UnaryExprOrTypeTraitExpr>(Factor)) {
+      declineIfSizeDiffers(Edits, Operation, Vector, Site);
+      Edits.replace(SizeOf->getSourceRange(), Count);
+      return;
     }
-    Text = Edits.operand(Vector) + ".size() * " + Text;
+    if (!Length || nameOf(Length->Callee) != "size")
+      Edits.guess();
+    Edits.replace(SizeOf->getSourceRange(), Each());
+  } else {
+    declineIfSizeDiffers(Edits, SizeOf, Vector, Site);
+    if (const VarDecl *Holder = TU.Code.initialized(SizeOf);
+        Holder &&
+        llvm::any_of(TU.Code.references(Holder), [&](const Expr *Use) {
+          return llvm::none_of(TU.get<RuntimeApi>().calls(),
+                               [&](const ApiCall &User) {
+                                 return User.Node == TU.Code.writtenParent(Use);
+                               });
+        }))
+      Edits.decline(Holder->getLocation(),
+                    quote(Holder) + " is also used for something else");
+    Edits.replace(SizeOf->getSourceRange(), Count + " * " + Each());
   }
-  Edits.replace(SizeOf->getSourceRange(), Text);
 }
 
 void declineIfEmpty(Editor &Edits, const Expr *Vector, const Expr *Site) {

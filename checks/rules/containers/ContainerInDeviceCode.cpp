@@ -21,13 +21,11 @@ std::string advice(const Container &Kind) {
                      : "");
 }
 
-/// The first container member of Type that the code in Tree uses. One that
-/// only rides along does no harm.
-std::optional<MemberPath> usedMember(QualType Type, const CallTree &Tree) {
-  for (const MemberPath &Path : containerMembers(Type, true))
-    if (!Tree.mentions(Path.back()).empty())
-      return Path;
-  return std::nullopt;
+/// A standard container with an allocator of its own may lie wholly in managed
+/// memory, where relaxed constexpr rules let device code index it.
+bool mayBeShared(QualType Type, const Container &Kind) {
+  return Type->isPointerOrReferenceType() && !Kind.IsThrust &&
+         Kind.Elements != Container::Memory::Host;
 }
 
 class ContainerInDeviceCodeCheck : public Check {
@@ -36,14 +34,33 @@ public:
 
 private:
   void inspect(Unit &TU) override;
+  std::optional<MemberPath> usedMember(QualType Type, const CallTree &Tree);
   void inspectParameter(Unit &TU, const FunctionDecl *Kernel, unsigned Index);
   void inspectMismatch(Unit &TU, const Launch &Start);
   void inspectFunctor(Unit &TU, const Handover &Passed);
   void inspectLambda(Unit &TU, const LambdaExpr *Lambda);
   void inspectVariable(Unit &TU, const VarDecl *Variable);
+  void inspectMember(Unit &TU, const FieldDecl *Member);
 
   llvm::SmallPtrSet<const CXXRecordDecl *, 8> HandedOver;
+  /// Where the members are declared that some finding already covers.
+  llvm::DenseSet<SourceLocation> Covered;
 };
+
+/// The first container member of Type that the code in Tree uses. One that
+/// only rides along does no harm.
+std::optional<MemberPath>
+ContainerInDeviceCodeCheck::usedMember(QualType Type, const CallTree &Tree) {
+  std::optional<MemberPath> First;
+  for (const MemberPath &Path : containerMembers(Type, true)) {
+    if (Tree.mentions(Path.back()).empty())
+      continue;
+    Covered.insert(Path.back()->getLocation());
+    if (!First)
+      First = Path;
+  }
+  return First;
+}
 
 void ContainerInDeviceCodeCheck::inspectParameter(Unit &TU,
                                                   const FunctionDecl *Kernel,
@@ -73,7 +90,7 @@ void ContainerInDeviceCodeCheck::inspectParameter(Unit &TU,
   contribute(Remedy.Share);
   if (Member)
     Kind = containerBehind(Member->back()->getType());
-  if (!Kind)
+  if (!Kind || mayBeShared(Type, *Kind))
     return;
 
   auto Finish = [&](Report &Entry) {
@@ -137,7 +154,7 @@ void ContainerInDeviceCodeCheck::inspectMismatch(Unit &TU,
     const Expr *Object = addressedBy(Argument);
     const auto Kind =
         containerOf((Object ? Object : withoutCasts(Argument))->getType());
-    if (!Kind)
+    if (!Kind || (!Object && hasConversion(withoutCasts(Argument)->getType())))
       continue;
     Editor Edits(TU, "pass a pointer to the elements");
     if (!Start.HasChevrons || !Kind->IsVector || !Kind->reachableFromDevice() ||
@@ -176,6 +193,7 @@ void ContainerInDeviceCodeCheck::inspectFunctor(Unit &TU,
                      TU.quote(Passed.Value), Kind.Name, spell(*Member),
                      Passed.Receiver))
           .note(Member->back()->getLocation(), advice(Kind))
+          .explains(callOf(Passed.Site)->Name->getSourceRange())
           .fix(flattenMember(TU, Member->front()).Share);
   Tree.explainContainerErrors(Entry);
 }
@@ -200,23 +218,32 @@ void ContainerInDeviceCodeCheck::inspectLambda(Unit &TU,
         if (const auto Uses = Own.mentions(Path.front()); !Uses.empty())
           Captured.emplace_back(Path.front(), Uses.front()->Loc);
   }
+  SmallVector<const ValueDecl *> Faulty;
+  SmallVector<Report *> Entries;
   for (const auto &[Variable, Loc] : Captured) {
     std::optional<Container> Kind = containerBehind(Variable->getType());
     if (const auto Member = usedMember(Variable->getType(), Own);
         Member && !Kind)
       Kind = containerBehind(Member->back()->getType());
-    if (!Kind)
+    if (!Kind || llvm::is_contained(Faulty, Variable))
       continue;
-    Report &Entry =
-        report(Loc,
-               formatv("this lambda runs on the GPU but captures {0}, and with "
-                       "it a {1}",
-                       quote(Variable), Kind->Name),
-               TU.Code.function(Lambda))
-            .note(Variable->getLocation(), advice(*Kind))
-            .fix(flattenCapture(TU, Lambda, Variable).Share);
-    Own.explainContainerErrors(Entry);
+    Covered.insert(Variable->getLocation());
+    Faulty.push_back(Variable);
+    Entries.push_back(
+        &report(Loc,
+                formatv("this lambda runs on the GPU but captures {0}, which "
+                        "{1} a {2}",
+                        quote(Variable),
+                        containerOf(Variable->getType()) ? "is" : "leads to",
+                        Kind->Name),
+                TU.Code.function(Lambda))
+             .note(Variable->getLocation(), advice(*Kind)));
   }
+  if (Faulty.empty())
+    return;
+  const Claim Share = flattenCaptures(TU, Lambda, Faulty);
+  for (Report *Entry : Entries)
+    Own.explainContainerErrors(Entry->fix(Share));
 }
 
 /// A container that device code makes for itself, or finds in a global.
@@ -233,7 +260,9 @@ void ContainerInDeviceCodeCheck::inspectVariable(Unit &TU,
   SourceLocation Loc = Variable->getLocation();
   if (runsOnlyOnDevice(Function)) {
     // A copy of a parameter's row is reported with the parameter.
-    if (TU.Raw.at(Loc)[1].is("="))
+    if (const RawToken *Name = TU.Raw.at(Loc);
+        Name[1].is("=") && !Name[2].is("{") &&
+        !Name[3].isAnyOf({"::", "<", "("}))
       return;
     Tree.add(Function);
   } else if (Variable->isFileVarDecl()) {
@@ -258,6 +287,30 @@ void ContainerInDeviceCodeCheck::inspectVariable(Unit &TU,
                 "array of fixed size")
           .explains(Variable->getSourceRange());
   Tree.explainContainerErrors(Entry);
+}
+
+/// A `__device__` method uses a container, however its object gets to the GPU.
+void ContainerInDeviceCodeCheck::inspectMember(Unit &TU,
+                                               const FieldDecl *Member) {
+  const std::optional<Container> Kind = containerBehind(Member->getType());
+  const auto *Class = dyn_cast<CXXRecordDecl>(Member->getParent());
+  if (!Kind || !Class || Class->getTemplateInstantiationPattern() ||
+      Covered.contains(Member->getLocation()) ||
+      (!Kind->IsThrust && Kind->Elements != Container::Memory::Host))
+    return;
+  CallTree Tree(TU);
+  for (const Decl *Each : Class->decls())
+    if (runsOnlyOnDevice(Each->getAsFunction()))
+      Tree.add(Each->getAsFunction());
+  const SmallVector<const RawToken *> Uses = Tree.mentions(Member);
+  if (Uses.empty())
+    return;
+  Tree.explainContainerErrors(
+      report(Uses.front()->Loc,
+             formatv("{0} is a {1}, which this __device__ function cannot use",
+                     quote(Member), Kind->Name))
+          .note(Member->getLocation(), advice(*Kind))
+          .fix(flattenMember(TU, Member).Share));
 }
 
 void ContainerInDeviceCodeCheck::inspect(Unit &TU) {
@@ -286,6 +339,8 @@ void ContainerInDeviceCodeCheck::inspect(Unit &TU) {
     inspectLambda(TU, Lambda);
   for (const VarDecl *Variable : TU.Code.declared<VarDecl>())
     inspectVariable(TU, Variable);
+  for (const FieldDecl *Member : TU.Code.declared<FieldDecl>())
+    inspectMember(TU, Member);
 
   // Another unit may rewrite a functor that this one builds or merely sees.
   for (const FieldDecl *Field : TU.Code.declared<FieldDecl>())

@@ -18,14 +18,37 @@ struct Misuse {
   const FieldDecl *Member = nullptr;
 };
 
+/// Whether a wrapper asks for a container, so that the fault lies inside it.
+bool expectsContainer(const ApiCall &Site, Role Use) {
+  const FunctionDecl *Callee = patternOf(Site.Callee);
+  const auto Index = static_cast<unsigned>(Site.Api->position(Use));
+  return Index < Callee->getNumParams() &&
+         containerBehind(Callee->getParamDecl(Index)->getType());
+}
+
+/// Whether a copy of a struct is meant to carry the elements of Member. If not,
+/// it does no harm.
+bool needsElements(Unit &TU, const ApiCall &Copy, const FieldDecl *Member) {
+  const Expr *Bytes = Copy[Role::Bytes];
+  return !TU.get<DeviceCode>().Everything.mentions(Member).empty() ||
+         (Bytes &&
+          llvm::any_of(TU.Raw.in(definingValue(Bytes, TU)->getSourceRange()),
+                       [&](const RawToken &Token) {
+                         return names(TU, Token, Member) &&
+                                (&Token)[2].is("size");
+                       }));
+}
+
 std::optional<Misuse> misuseOf(Unit &TU, const ApiCall &Site, Role Use) {
   const Expr *Argument = Site[Use];
-  if (!Argument)
+  if (!Argument || expectsContainer(Site, Use))
     return std::nullopt;
   const Expr *Value = withoutCasts(Argument);
   if (!containerOf(Value->getType()) &&
       !containerOf(Value->getType()->getPointeeType()))
     Value = definingValue(Argument, TU);
+  if (hasConversion(Value->getType()))
+    return std::nullopt;
   if (const auto Kind = containerOf(Value->getType()))
     return Misuse{Use, Argument, Value, Value, *Kind};
 
@@ -41,10 +64,10 @@ std::optional<Misuse> misuseOf(Unit &TU, const ApiCall &Site, Role Use) {
     return Kind ? std::optional(Misuse{Use, Argument, Value, nullptr, *Kind})
                 : std::nullopt;
   }
-  // Copying a struct does no harm if the device leaves its containers alone.
+
   for (const MemberPath &Path : containerMembers(Target))
     if (Site.Api->Does == ApiFunction::Effect::Copy &&
-        !TU.get<DeviceCode>().Everything.mentions(Path.back()).empty())
+        needsElements(TU, Site, Path.back()))
       return Misuse{Use,
                     Argument,
                     Value,
@@ -71,6 +94,53 @@ const Expr *vectorBehind(const Expr *Pointer, Unit &TU) {
   return Inner && Site->Callee->getOverloadedOperator() != OO_Plus
              ? vectorBehind(Inner, TU)
              : nullptr;
+}
+
+/// The first copy between a vector and the memory that Allocation makes.
+std::pair<const ApiCall *, const Expr *>
+firstCopyOf(Unit &TU, const ApiCall &Allocation) {
+  const Expr *Address = Allocation[Role::Result]
+                            ? addressedBy(Allocation[Role::Result])
+                            : nullptr;
+  const ValueDecl *Pointer = Address ? variableOf(Address) : nullptr;
+  for (const ApiCall &Copy : TU.get<RuntimeApi>().calls()) {
+    const Expr *To = Copy[Role::Destination];
+    const Expr *From = Copy[Role::Source];
+    if (!Pointer || !To || !From ||
+        TU.Code.owner(Copy.Node) != TU.Code.owner(Allocation.Node))
+      continue;
+    if (variableOf(withoutCasts(To)) == Pointer)
+      return {&Copy, vectorBehind(From, TU)};
+    if (variableOf(withoutCasts(From)) == Pointer)
+      return {&Copy, vectorBehind(To, TU)};
+  }
+  return {};
+}
+
+/// Whether the address of a container, which a variable holds until the call,
+/// can become that of its elements.
+bool canRetarget(Unit &TU, const Misuse &Found) {
+  const auto *Holder =
+      dyn_cast_or_null<VarDecl>(variableOf(withoutCasts(Found.Argument)));
+  const ValueDecl *Vector = variableOf(Found.Object);
+  return Holder && Vector && Holder->isLocalVarDecl() &&
+         withoutCasts(Holder->getInit()) == Found.Value &&
+         TU.Code.references(Holder).size() == 1 &&
+         !mayResize({TU.Raw.at(Holder->getLocation()),
+                     TU.Raw.at(Found.Argument->getBeginLoc())},
+                    nameOf(Vector));
+}
+
+/// Whether a call's size shows that `Pointer` is meant as one vector.
+bool isSizedThrough(Unit &TU, const ApiCall &Site, const Expr *Pointer) {
+  const StringRef Name = nameOf(variableOf(Pointer));
+  const Expr *Bytes = Site[Role::Bytes];
+  return Bytes && !Name.empty() &&
+         llvm::any_of(TU.Raw.in(definingValue(Bytes, TU)->getSourceRange()),
+                      [&](const RawToken &Token) {
+                        return Token.is(Name) && (&Token)[1].is("->") &&
+                               (&Token)[2].is("size");
+                      });
 }
 
 class MemcpyContainerCheck : public Check {
@@ -179,8 +249,12 @@ private:
     const Expr *Sized = nullptr;
     for (const Misuse &Each : Misuses) {
       const SourceLocation Loc = Each.Argument->getBeginLoc();
-      if (!Each.Object || Each.Use == Role::Result || !Each.Kind.IsVector ||
-          containerOf(Each.Kind.Element))
+      const bool IsOneArray =
+          Each.Kind.IsVector
+              ? !containerOf(Each.Kind.Element)
+              : Each.Kind.Name == "std::string" && Each.Use == Role::Source;
+      if (!IsOneArray || Each.Use == Role::Result || Each.Member ||
+          (!Each.Object && !isSizedThrough(TU, Site, Each.Value)))
         return Edits
             .decline(Loc, "there is no one array of elements to use "
                           "here")
@@ -192,7 +266,12 @@ private:
       if (OnDevice && *OnDevice != Each.Kind.onDevice() &&
           Each.Kind.Elements != Container::Memory::Managed)
         Edits.decline(Loc, "the call expects these elements on the other side");
-      if (Each.Value != withoutCasts(Each.Argument))
+      if (!Each.Object) {
+        Edits.replace(Each.Value->getSourceRange(),
+                      rawPointerTo(Edits.operand(Each.Value), Each.Kind, "->"));
+        continue;
+      }
+      if (Each.Value != withoutCasts(Each.Argument) && !canRetarget(TU, Each))
         Edits.decline(Each.Value->getBeginLoc(),
                       "the address is taken earlier");
       Sized = Each.Object;
@@ -203,6 +282,13 @@ private:
     if (!SizeOf)
       return Edits.finish();
 
+    // Several calls may share a size that is held in a variable.
+    if (Misuses.empty())
+      Edits.groupAt(SizeOf);
+    const auto [Copy, Copied] = firstCopyOf(TU, Site);
+    const Expr *LastUse = Copy ? Copy->Node : Site.Node;
+    if (!Sized)
+      Sized = Copied;
     if (!SizeOf->isArgumentType())
       Sized = asWritten(SizeOf->getArgumentExpr());
     for (const Role Use : {Role::Source, Role::Destination})
@@ -215,7 +301,7 @@ private:
                    "it is not clear whose elements are meant")
           .finish();
     declineIfEmpty(Edits, Sized, Site.Node);
-    countElementBytes(Edits, SizeOf, Sized, Site.Node);
+    countElementBytes(Edits, SizeOf, Sized, LastUse);
     return Edits.finish();
   }
 };

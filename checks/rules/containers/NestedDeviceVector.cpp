@@ -7,16 +7,41 @@
 namespace clang::cudatidy {
 namespace {
 
-/// The container that the elements of a device vector are or hold.
-std::optional<Container> innerContainer(const Container &Outer) {
-  if (Outer.Element->isPointerType() ||
-      thrustInstance(Outer.Element, "device_ptr"))
+/// The container that an object of this type is or holds.
+std::optional<Container> heldContainer(QualType Type) {
+  if (Type->isPointerType() || thrustInstance(Type, "device_ptr"))
     return std::nullopt;
-  if (std::optional<Container> Inner = containerBehind(Outer.Element))
+  if (std::optional<Container> Inner = containerBehind(Type))
     return Inner;
-  const SmallVector<MemberPath> Members = containerMembers(Outer.Element);
-  return Members.empty() ? std::nullopt
-                         : containerBehind(Members.front().back()->getType());
+  if (const SmallVector<MemberPath> Members = containerMembers(Type);
+      !Members.empty())
+    return containerBehind(Members.front().back()->getType());
+  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getAsCXXRecordDecl());
+  if (!llvm::is_contained({"pair", "tuple"}, nameOf(Instance)) ||
+      !Instance->getASTContext().getSourceManager().isInSystemHeader(
+          Instance->getLocation()))
+    return std::nullopt;
+  for (const TemplateArgument &Argument : Instance->getTemplateArgs().asArray())
+    for (const TemplateArgument &Item :
+         Argument.getKind() == TemplateArgument::Pack
+             ? Argument.getPackAsArray()
+             : ArrayRef(Argument))
+      if (Item.getKind() == TemplateArgument::Type)
+        if (std::optional<Container> Inner = heldContainer(Item.getAsType()))
+          return Inner;
+  return std::nullopt;
+}
+
+/// A type that is only named, as in a type trait, does no harm.
+bool isOnlyNamed(const Unit &TU, QualType Type) {
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  return Record && !Record->hasDefinition() &&
+         llvm::none_of(TU.Code.declared<ValueDecl>(),
+                       [&](const ValueDecl *Each) {
+                         return ASTContext::hasSameUnqualifiedType(
+                             Each->getType().getNonReferenceType(), Type);
+                       });
 }
 
 /// One nested vector type, and all that the unit does with it.
@@ -47,8 +72,11 @@ public:
         });
     for (const auto &[Loc, Owner] : Spellings)
       rewriteSpelling(Loc, Owner, NeedsThrust);
-    for (const VarDecl *Variable : TU.Code.declared<VarDecl>())
+    for (const VarDecl *Variable : TU.Code.declared<VarDecl>()) {
       rewriteProxyVariable(Variable);
+      if (!NeedsThrust)
+        rewriteConversion(Variable);
+    }
     for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
       if (Function->isExternallyVisible() && !Function->isTemplated() &&
           !isa<CXXMethodDecl>(Function) &&
@@ -124,6 +152,26 @@ private:
       Edits.insertBefore(Variable->getLocation(), "&");
   }
 
+  /// Unlike Thrust's vectors, a std::vector is not made from one whose rows
+  /// have another type.
+  void rewriteConversion(const VarDecl *Variable) {
+    if (!Variable->hasInit() ||
+        !ASTContext::hasSameUnqualifiedType(Variable->getType(), Type))
+      return;
+    const Expr *Value = asWritten(Variable->getInit());
+    if (const auto *Made = dyn_cast<CXXConstructExpr>(Value);
+        Made && Made->getNumArgs() == 1)
+      Value = asWritten(Made->getArg(0));
+    const auto Given = containerOf(Value->getType());
+    const auto Row = Given ? containerOf(Given->Element) : std::nullopt;
+    if (!Row || Row->onDevice() || involves(Value->getType()) ||
+        !variableOf(Value))
+      return;
+    Edits.replace({Variable->getLocation(), Variable->getEndLoc()},
+                  formatv("{0}({1}.begin(), {1}.end())", nameOf(Variable),
+                          Edits.operand(Value)));
+  }
+
   void rewriteCalls() {
     for (const AlgorithmCall &Site : TU.get<AlgorithmCalls>().All)
       for (const auto &[Index, Argument] : llvm::enumerate(Site.Arguments))
@@ -132,12 +180,21 @@ private:
           Edits.decline(Argument->getBeginLoc(),
                         Site.name() +
                             " works on whole rows on the device here");
-    for (const Call &Site : TU.get<Calls>().All)
-      if (nameOf(Site.Callee) == "get" && Site.Object &&
-          involves(asWritten(Site.Object)->getType()))
-        Edits.replace({cast<MemberExpr>(Site.Name)->getOperatorLoc(),
-                       Site.Node->getEndLoc()},
-                      "");
+    for (const Call &Site : TU.get<Calls>().All) {
+      const StringRef Name = nameOf(Site.Callee);
+      const Expr *Object =
+          Name == "raw_pointer_cast" ? Site.argument(0) : Site.Object;
+      if (!Object || !involves(asWritten(Object)->getType()) ||
+          (Name != "get" && Name != "raw_pointer_cast"))
+        continue;
+      // A kernel that takes rows is rewritten next. One that takes structs may
+      // never touch their containers, and would just get a host address.
+      if (!containerOf(Outer.Element))
+        Edits.decline(Site.Node->getBeginLoc(),
+                      "this needs the elements on the device");
+      else if (const auto *Member = dyn_cast<MemberExpr>(Site.Name))
+        Edits.replace({Member->getOperatorLoc(), Site.Node->getEndLoc()}, "");
+    }
   }
 
   void declineUnseenSpellings() {
@@ -178,7 +235,8 @@ private:
     for (const UserCode::WrittenType &Written : TU.Code.writtenTypes()) {
       const QualType Type = Written.Loc.getType().getCanonicalType();
       const std::optional<Container> Outer = containerOf(Type);
-      if (!Outer || !Outer->reachableFromDevice() || !innerContainer(*Outer))
+      if (!Outer || !Outer->IsThrust || !Outer->reachableFromDevice() ||
+          !heldContainer(Outer->Element) || isOnlyNamed(TU, Type))
         continue;
       std::unique_ptr<Nest> &Entry = Nests[Type];
       if (!Entry)
@@ -198,7 +256,7 @@ private:
                            "created or used on the GPU",
                            Outer.Name,
                            containerOf(Outer.Element) ? "is" : "holds",
-                           innerContainer(Outer)->Name))
+                           heldContainer(Outer.Element)->Name))
                 .note(
                     Loc.getBeginLoc(),
                     "keep the rows in a std::vector, or all the values in one "
