@@ -347,6 +347,29 @@ static const FunctionDecl *soleHelper(Unit &TU, const RawToken &Name) {
              : nullptr;
 }
 
+/// Whether a template only indexes a parameter of deduced type, so that it
+/// takes a pointer as it stands.
+static bool onlyIndexes(Unit &TU, const FunctionDecl *Helper,
+                        const ParmVarDecl *Parameter, DeviceUses::Usage &Seen) {
+  const auto *Deduced =
+      Parameter->getType().getNonReferenceType()->getAs<TemplateTypeParmType>();
+  if (!Deduced || !bodyTokens(TU, Helper))
+    return false;
+  for (const RawToken &Token : bodyTokens(TU, Helper)) {
+    const RawToken *Next = &Token + 1;
+    if (!names(TU, Token, Parameter))
+      continue;
+    if (!Next->is("[") || !Next->Partner)
+      return false;
+    noteElementAccess(TU, {&Token, Next->Partner}, Seen);
+  }
+  const std::string Type =
+      TU.spell(Parameter->getType().getNonReferenceType().getUnqualifiedType());
+  return llvm::count_if(
+             TU.Raw.in(Helper->getSourceRange()),
+             [&](const RawToken &Token) { return Token.is(Type); }) == 1;
+}
+
 bool DeviceUses::rewriteHelperCall(const Vector &Use, Usage &Seen) {
   Unit &TU = Edits.TU;
   const RawToken *Open = enclosingBracket(Use.Tokens.First);
@@ -367,6 +390,10 @@ bool DeviceUses::rewriteHelperCall(const Vector &Use, Usage &Seen) {
     return false;
 
   const ParmVarDecl *Parameter = Callee->getParamDecl(Index);
+  if (onlyIndexes(TU, Callee, Parameter, Seen)) {
+    replace(Use.Tokens, Use.Pointer);
+    return true;
+  }
   const auto [Entry, IsNew] = Helpers.try_emplace(Parameter);
   Usage &Inner = Entry->second.Seen;
   Entry->second.Callers.insert(Open - 1);

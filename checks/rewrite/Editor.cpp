@@ -20,8 +20,8 @@ bool isPostfixOperand(const Expr *Value) {
     return Operator->getOperator() == OO_Subscript ||
            Operator->getOperator() == OO_Call;
   return isa<DeclRefExpr, MemberExpr, CallExpr, ArraySubscriptExpr,
-             IntegerLiteral, CXXNamedCastExpr, CXXFunctionalCastExpr,
-             UnaryExprOrTypeTraitExpr>(Value);
+             IntegerLiteral, CXXThisExpr, CXXNamedCastExpr,
+             CXXFunctionalCastExpr, UnaryExprOrTypeTraitExpr>(Value);
 }
 
 bool mayResize(TokenSpan Span, StringRef Name) {

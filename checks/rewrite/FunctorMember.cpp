@@ -25,6 +25,7 @@ private:
   void rewriteDeclaration();
   void rewriteConstructor(const CXXConstructorDecl *Constructor);
   void rewriteCreation(const Expr *Creation);
+  void rewriteElementList(const Expr *Elements, const Expr *Creation);
   Source sourceFor(const Expr *Value, const Expr *Creation);
   void declineHostUses();
 
@@ -137,13 +138,41 @@ Source MemberFix::sourceFor(const Expr *Value, const Expr *Creation) {
   return From;
 }
 
+/// Gives a braced list of elements a device vector to live in.
+void MemberFix::rewriteElementList(const Expr *Elements, const Expr *Creation) {
+  const SourceLocation Near = Creation->getBeginLoc();
+  const FunctionDecl *Function = TU.Code.function(Creation);
+  if (Function->isTemplateInstantiation())
+    Edits.decline(Near, "a template decides the element type");
+  const std::string Name =
+      Edits.freshName(nameOf(Member), "device", Function, Near);
+  Edits
+      .addLineBefore(
+          Creation,
+          formatv("thrust::device_vector<{0}> {1} = std::vector<{0}>{2};",
+                  Edits.type(containerOf(Elements->getType())->Element, Near),
+                  Name, Edits.text(Elements)))
+      .include(Near, "thrust/device_vector.h")
+      .include(Near, "vector")
+      .replace(Elements->getSourceRange(),
+               {{"", "thrust::raw_pointer_cast(" + Name + ".data())"},
+                {Target.when(Size), Name + ".size()"}});
+}
+
 void MemberFix::rewriteCreation(const Expr *Creation) {
   if (!TU.Code.function(Creation)) {
     Edits.decline(Creation->getBeginLoc(), "this object outlives any function");
   } else if (const auto *List = dyn_cast<InitListExpr>(Creation)) {
+    // Only the semantic form has the members' types, and only the other a
+    // parent.
+    const InitListExpr *Meant =
+        List->getSemanticForm() ? List->getSemanticForm() : List;
     const unsigned Index = Class->getNumBases() + Member->getFieldIndex();
     const Expr *Value =
-        Index < List->getNumInits() ? List->getInit(Index) : nullptr;
+        Index < Meant->getNumInits() ? Meant->getInit(Index) : nullptr;
+    if (Value && !List->hasDesignatedInit() && containerOf(Value->getType()) &&
+        TU.text(Value->getSourceRange()).starts_with("{"))
+      return rewriteElementList(Value, List);
     const Expr *Vector = Value && Target.Form == Part::Shape::Pointer
                              ? addressedBy(Value)
                              : Value;
@@ -153,11 +182,9 @@ void MemberFix::rewriteCreation(const Expr *Creation) {
                     "this does not give " + quote(Member) + " a vector");
       return;
     }
-    const Expr *Whole = List->isSemanticForm() ? List : List->getSemanticForm();
-    Edits.replace(
-        Value->getSourceRange(),
-        valuesOf(Edits, Target,
-                 sourceFor(Vector, TU.Code.owner(Whole) ? Whole : List)));
+
+    Edits.replace(Value->getSourceRange(),
+                  valuesOf(Edits, Target, sourceFor(Vector, List)));
   } else if (const auto *Made = cast<CXXConstructExpr>(Creation);
              !Made->getConstructor()->isCopyOrMoveConstructor()) {
     const auto Index = Sources.find(Made->getConstructor()->getLocation());

@@ -39,6 +39,7 @@ private:
   void rewriteDeclaration(const FunctionDecl *Declaration);
   void rewriteLaunch(const Launch &Start);
   Pieces valuesFor(const Expr *Argument, const Launch &Start);
+  Pieces valuesFrom(Source From, const Launch &Start);
   void declineOtherMentions();
   void declineOtherUsesOfTypeParameter();
 
@@ -85,53 +86,41 @@ void ParameterFix::rewriteDeclaration(const FunctionDecl *Declaration) {
   Edits.replace(Written->getSourceRange(), std::move(Items));
 }
 
-/// The array or vector whose first element a pointer argument points at.
-static const Expr *sequenceBehind(const Expr *Pointer) {
-  Pointer = withoutCasts(Pointer);
-  if (Pointer->getType()->isArrayType())
-    return Pointer;
-  if (const std::optional<Call> Site = callOf(Pointer)) {
-    const StringRef Name = nameOf(Site->Callee);
-    if (Name == "data" && Site->Object)
-      return asWritten(Site->Object);
-    if (Name == "raw_pointer_cast" && Site->Arguments.size() == 1)
-      return sequenceBehind(Site->Arguments.front());
-    if (Name == "get" && Site->Object)
-      return sequenceBehind(Site->Object);
-  }
-  return nullptr;
+/// Whether a pointer is known to point to one object on the host.
+static bool pointsToHostObject(const Expr *Pointer, const Unit &TU) {
+  const Expr *Value = definingValue(Pointer, TU);
+  const auto *New = dyn_cast<CXXNewExpr>(Value);
+  return isa<CXXThisExpr>(Value) || (New && !New->isArray()) ||
+         (addressedBy(Value) && variableOf(addressedBy(Value)));
 }
 
-/// The sequence in `&sequence[0]`.
-static const Expr *sequenceStartingAt(const Expr *Item) {
-  const Expr *Sequence = nullptr;
-  const Expr *Position = nullptr;
-  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Item)) {
-    Sequence = Subscript->getBase();
-    Position = Subscript->getIdx();
-  } else if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Item);
-             Operator && Operator->getOperator() == OO_Subscript) {
-    Sequence = Operator->getArg(0);
-    Position = Operator->getArg(1);
-  }
-  const auto *Literal =
-      Position ? dyn_cast<IntegerLiteral>(asWritten(Position)) : nullptr;
-  return Literal && Literal->getValue() == 0 ? asWritten(Sequence) : nullptr;
+Pieces ParameterFix::valuesFrom(Source From, const Launch &Start) {
+  From.CanCopyBack = !Start.Stream;
+  const bool IsPointer = From.Type->isPointerType();
+  if (IsPointer)
+    From.Type = From.Type->getPointeeType();
+  if (IsPointer && Parts[0].Members.empty())
+    From.Text = "(*" + From.Text + ")";
+  Pieces Values;
+  for (const Part &Each : Parts)
+    llvm::append_range(
+        Values, valuesOf(Edits, Each,
+                         From.member(Each.Members, IsPointer ? "->" : ".")));
+  return Values;
 }
 
 Pieces ParameterFix::valuesFor(const Expr *Argument, const Launch &Start) {
   const Expr *Object = Argument;
   if (Instance->getParamDecl(Index)->getType()->isPointerType()) {
-    Object = sequenceBehind(Argument);
-    if (const Expr *Addressed = addressedBy(Argument)) {
-      Object = sequenceStartingAt(Addressed);
-      if (!Object)
-        Object = Addressed;
+    Object = objectBehind(Argument);
+    if (!Object && pointsToHostObject(Argument, TU)) {
+      Object = withoutCasts(Argument);
     } else if (const auto Shipped = Shipment::of(TU, Argument)) {
       Object = Shipped->object();
       const auto Vector =
           Object ? containerOf(Object->getType()) : std::nullopt;
-      if (Vector && !Vector->reachableFromDevice()) {
+      if (Vector && !Vector->reachableFromDevice() &&
+          !containerOf(Vector->Element)) {
         Shipped->shipElements(Edits);
         Edits.decline(Argument->getBeginLoc(),
                       "one vector is sent, but the kernel expects several",
@@ -140,6 +129,9 @@ Pieces ParameterFix::valuesFor(const Expr *Argument, const Launch &Start) {
                 {Parts[0].when(Size), Edits.operand(Object) + ".size()"}};
       }
       Shipped->cancel(Edits);
+    } else if (Object && Object->getType()->isPointerType()) {
+      // `&rows[0]`, where it is not known how many rows follow.
+      Object = nullptr;
     }
   }
   if (!Object) {
@@ -147,13 +139,7 @@ Pieces ParameterFix::valuesFor(const Expr *Argument, const Launch &Start) {
                   "it is not clear which container this points to");
     return {};
   }
-  Source From = sourceOf(Edits, Object, Start.Node);
-  From.CanCopyBack = !Start.Stream;
-  Pieces Values;
-  for (const Part &Each : Parts)
-    llvm::append_range(Values,
-                       valuesOf(Edits, Each, From.member(Each.Members)));
-  return Values;
+  return valuesFrom(sourceOf(Edits, Object, Start.Node), Start);
 }
 
 /// Whether more arguments can be written next to this one.

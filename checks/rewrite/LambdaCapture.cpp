@@ -1,3 +1,4 @@
+#include "checks/cuda/Calls.h"
 #include "checks/cuda/DeviceCode.h"
 #include "checks/rewrite/ContainerFixes.h"
 #include "checks/rewrite/DeviceUses.h"
@@ -15,6 +16,7 @@ public:
   Claim build(ArrayRef<const ValueDecl *> Captured);
 
 private:
+  void declineIfEscapes();
   SmallVector<const FieldDecl *> usedMembers();
   Source sourceFor(const ValueDecl *Captured);
   Pieces hoist(const ValueDecl *Captured);
@@ -30,6 +32,24 @@ private:
 };
 
 } // namespace
+
+/// A copy of a container lives as long as the lambda, but a pointer does not
+/// keep the elements alive.
+void CaptureFix::declineIfEscapes() {
+  const VarDecl *Holder = TU.Code.initialized(Lambda);
+  const Expr *Itself = Lambda;
+  if (Holder)
+    Edits.guess();
+  for (const Expr *Use :
+       Holder ? TU.Code.references(Holder) : ArrayRef(Itself)) {
+    const std::optional<Call> Site = callOf(TU.Code.writtenParent(Use));
+    if (!Site || (Site->Object && asWritten(Site->Object) == Use) ||
+        (isa_and_nonnull<ReturnStmt>(TU.Code.writtenParent(Site->Node)) &&
+         Site->Node->getType()->isRecordType()))
+      Edits.decline(Use->getBeginLoc(),
+                    "the lambda is kept or called on the host here");
+  }
+}
 
 /// The members that the body reaches through `this`. They must all become
 /// locals, because the object stays on the host.
@@ -143,6 +163,7 @@ Claim CaptureFix::build(ArrayRef<const ValueDecl *> Captured) {
                  "this lambda's captures cannot be rewritten")
         .finish();
   Edits.groupAt(Lambda);
+  declineIfEscapes();
   if (Lambda->getCaptureDefault() == LCD_ByRef)
     Edits.replace(Lambda->getCaptureDefaultLoc(), "=").guess();
   for (const ValueDecl *Each : Captured)

@@ -3,6 +3,47 @@
 
 namespace clang::cudatidy {
 
+/// The array or vector whose first element a pointer argument points at.
+static const Expr *sequenceBehind(const Expr *Pointer) {
+  Pointer = withoutCasts(Pointer);
+  if (Pointer->getType()->isArrayType())
+    return Pointer;
+  if (const std::optional<Call> Site = callOf(Pointer)) {
+    const StringRef Name = nameOf(Site->Callee);
+    if (Name == "data" && Site->Object)
+      return asWritten(Site->Object);
+    if (Name == "raw_pointer_cast" && Site->Arguments.size() == 1)
+      return sequenceBehind(Site->Arguments.front());
+    if (Name == "get" && Site->Object)
+      return sequenceBehind(Site->Object);
+  }
+  return nullptr;
+}
+
+/// The sequence in `&sequence[0]`.
+static const Expr *sequenceStartingAt(const Expr *Item) {
+  const Expr *Sequence = nullptr;
+  const Expr *Position = nullptr;
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Item)) {
+    Sequence = Subscript->getBase();
+    Position = Subscript->getIdx();
+  } else if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Item);
+             Operator && Operator->getOperator() == OO_Subscript) {
+    Sequence = Operator->getArg(0);
+    Position = Operator->getArg(1);
+  }
+  const auto *Literal =
+      Position ? dyn_cast<IntegerLiteral>(asWritten(Position)) : nullptr;
+  return Literal && Literal->getValue() == 0 ? asWritten(Sequence) : nullptr;
+}
+
+const Expr *objectBehind(const Expr *Pointer) {
+  const Expr *Addressed = addressedBy(Pointer);
+  const Expr *Sequence =
+      Addressed ? sequenceStartingAt(Addressed) : sequenceBehind(Pointer);
+  return Sequence ? Sequence : Addressed;
+}
+
 static bool isVariable(const Expr *Value, const VarDecl *Variable) {
   if (!Value)
     return false;
@@ -33,7 +74,7 @@ std::optional<Shipment> Shipment::of(Unit &TU, const Expr *Pointer) {
       continue;
     const Expr *Other =
         Site[Uses(Role::Source) ? Role::Destination : Role::Source];
-    const Expr *Object = Other ? addressedBy(Other) : nullptr;
+    const Expr *Object = Other ? objectBehind(Other) : nullptr;
     IsAmbiguous |=
         !Object || !variableOf(Object) ||
         (Found.Object && variableOf(Found.Object) != variableOf(Object));
@@ -86,7 +127,7 @@ void Shipment::declineStrayUses(Editor &Edits) const {
 void Shipment::shipElements(Editor &Edits) const {
   declineStrayUses(Edits);
   const auto Vector = Object ? containerOf(Object->getType()) : std::nullopt;
-  if (!Vector || !Vector->IsVector) {
+  if (!Vector || !Vector->IsVector || containerOf(Vector->Element)) {
     Edits.decline(Variable->getLocation(), "only a vector can be copied whole");
     return;
   }

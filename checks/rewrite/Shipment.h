@@ -8,6 +8,10 @@
 
 namespace clang::cudatidy {
 
+/// The object, array or vector that a pointer expression is written to point
+/// at: `x` in `&x`, `&x[0]` and `x.data()`. Null if it shows none.
+const Expr *objectBehind(const Expr *Pointer);
+
 class Shipment {
 public:
   /// Recognises a local pointer that receives such an allocation.

@@ -1,5 +1,6 @@
 #include "checks/core/Check.h"
 #include "checks/cuda/DeviceCode.h"
+#include "checks/rewrite/MacroCopy.h"
 #include "checks/rewrite/Shipment.h"
 
 namespace clang::cudatidy {
@@ -276,12 +277,19 @@ private:
                       "the address is taken earlier");
       Sized = Each.Object;
       declineIfEmpty(Edits, Sized, Site.Node);
-      Edits.replace(Each.Value->getSourceRange(),
-                    rawPointerTo(Edits.operand(Sized), Each.Kind));
+      if (isSpelledInMacro(TU, Each.Value))
+        useElementsInMacro(Edits, Each.Value);
+      else
+        Edits.replace(Each.Value->getSourceRange(),
+                      rawPointerTo(Edits.operand(Sized), Each.Kind));
     }
     if (!SizeOf)
       return Edits.finish();
 
+    if (isSpelledInMacro(TU, SizeOf)) {
+      useElementsInMacro(Edits, SizeOf);
+      return Edits.finish();
+    }
     // Several calls may share a size that is held in a variable.
     if (Misuses.empty())
       Edits.groupAt(SizeOf);

@@ -112,6 +112,24 @@ private:
     return ASTContext::hasSameUnqualifiedType(Other, Type);
   }
 
+  /// Whether a variable of the row's own type is made from a row, which then
+  /// has to keep that type.
+  bool readsRowsOnHost() const {
+    llvm::StringSet<> Nested;
+    for (const ValueDecl *Each : TU.Code.declared<ValueDecl>())
+      if (involves(Each->getType()))
+        Nested.insert(nameOf(Each));
+    return llvm::any_of(TU.Code.declared<VarDecl>(), [&](const VarDecl *Each) {
+      return !isa<ParmVarDecl>(Each) &&
+             ASTContext::hasSameUnqualifiedType(
+                 Each->getType().getNonReferenceType(), Outer.Element) &&
+             llvm::any_of(statementAround(TU.Raw.at(Each->getLocation())),
+                          [&](const RawToken &Token) {
+                            return Nested.contains(Token.Text);
+                          });
+    });
+  }
+
   void rewriteSpelling(TemplateSpecializationTypeLoc Loc, const Decl *Owner,
                        bool NeedsThrust) {
     const SourceLocation Begin = Loc.getBeginLoc();
@@ -133,7 +151,8 @@ private:
                  NeedsThrust ? "thrust::host_vector" : "std::vector")
         .include(Begin, NeedsThrust ? "thrust/host_vector.h" : "vector");
     const auto Inner = containerOf(Outer.Element);
-    if (Inner && Inner->IsVector && !Inner->reachableFromDevice() && Argument)
+    if (Inner && Inner->IsVector && !Inner->reachableFromDevice() && Argument &&
+        !readsRowsOnHost())
       Edits.replace(Loc.getArgLoc(0).getSourceRange(),
                     "thrust::device_vector<" +
                         Edits.type(Inner->Element, Begin) + ">");
