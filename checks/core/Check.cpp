@@ -1,5 +1,6 @@
 #include "checks/core/Check.h"
 #include "llvm/ADT/MapVector.h"
+#include <set>
 
 namespace clang::cudatidy {
 
@@ -144,14 +145,35 @@ void Check::absorbRepeats(Report &First, ArrayRef<Report *> Repeats) {
   }
 }
 
+namespace {
+/// clang-tidy would add an #include once for each fix that carries it.
+class OfferedIncludes {
+public:
+  explicit OfferedIncludes(Unit &) {}
+
+  /// Whether a fix that is applied whenever this one is has the same include.
+  bool repeats(const Edit &Change, bool Safe) {
+    return Change.Length == 0 &&
+           StringRef(Change.Text).starts_with("#include") &&
+           (Offered.contains({Change, true}) ||
+            !Offered.emplace(Change, Safe).second);
+  }
+
+private:
+  std::set<std::pair<Edit, bool>> Offered;
+};
+} // namespace
+
 void Check::emit(Report &Entry, bool WithFix) {
   const Finding &Found = Entry.Found;
   const Fix *Remedy = WithFix && Found.Remedy ? &*Found.Remedy : nullptr;
   SmallVector<FixItHint> Hints;
   if (Remedy)
     for (const Edit &Each : Remedy->Edits)
-      Hints.push_back(FixItHint::CreateReplacement(
-          Shared->rangeOf(Each.Path, Each.Offset, Each.Length), Each.Text));
+      if (areDiagsSelfContained() ||
+          !Shared->get<OfferedIncludes>().repeats(Each, Remedy->Safe))
+        Hints.push_back(FixItHint::CreateReplacement(
+            Shared->rangeOf(Each.Path, Each.Offset, Each.Length), Each.Text));
 
   diag(Entry.Loc, "%0") << Found.Message
                         << ArrayRef(Hints).take_front(

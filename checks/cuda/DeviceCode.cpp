@@ -58,11 +58,16 @@ void CallTree::addCallOperators(QualType Functor) {
       Functor.getNonReferenceType()->getAsCXXRecordDecl();
   if (!Record || !Record->hasDefinition() || !TU.isUsers(Record->getLocation()))
     return;
+  SmallVector<const FunctionDecl *> Operators;
   for (const NamedDecl *Each :
        Record->lookup(TU.AST.DeclarationNames.getCXXOperatorName(OO_Call)))
     if (const FunctionDecl *Operator = Each->getAsFunction())
-      // Only Thrust's own bodies would instantiate it, so read the pattern.
-      add(patternOf(Operator));
+      Operators.push_back(Operator);
+  if (!llvm::all_of(Operators, runsOnlyOnHost))
+    llvm::erase_if(Operators, runsOnlyOnHost);
+  // Only Thrust's own bodies would instantiate them, so read the patterns.
+  for (const FunctionDecl *Operator : Operators)
+    add(patternOf(Operator));
   for (const CXXBaseSpecifier &Base : Record->bases())
     addCallOperators(Base.getType());
 }
