@@ -101,6 +101,21 @@ const Expr *definingValue(const Expr *Value, const Unit &TU) {
   return Value;
 }
 
+const Expr *computedValue(const Expr *Value, const Unit &TU) {
+  Value = definingValue(Value, TU);
+  const auto *Site = dyn_cast<CallExpr>(Value);
+  const FunctionDecl *Helper = Site ? Site->getDirectCallee() : nullptr;
+  if (!Helper || !TU.isUsers(Helper->getLocation()) ||
+      Helper->isVirtualAsWritten())
+    return Value;
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Helper->getBody());
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  return Return && Return->getRetValue() ? withoutCasts(Return->getRetValue())
+                                         : Value;
+}
+
 static void readArgumentArray(const Expr *Array, Launch &Read) {
   const auto *Variable = dyn_cast_or_null<VarDecl>(
       Array ? variableOf(withoutCasts(Array)) : nullptr);

@@ -55,6 +55,10 @@ struct Calls {
 /// Value names one. Otherwise Value itself. Both come without casts.
 const Expr *definingValue(const Expr *Value, const Unit &TU);
 
+/// The same, and also what a helper of the user's returns, if that is all it
+/// does.
+const Expr *computedValue(const Expr *Value, const Unit &TU);
+
 /// The operand of a built-in `&` or of std::addressof, or null.
 const Expr *addressedBy(const Expr *Value);
 

@@ -27,6 +27,7 @@ private:
   void rewriteCreation(const Expr *Creation);
   void rewriteElementList(const Expr *Elements, const Expr *Creation);
   Source sourceFor(const Expr *Value, const Expr *Creation);
+  void rewriteAssignments(const VarDecl *Holder, const Expr *Creation);
   void declineHostUses();
 
   Unit &TU;
@@ -129,7 +130,7 @@ Source MemberFix::sourceFor(const Expr *Value, const Expr *Creation) {
   From.CanCopyBack = !Holder;
   const TokenSpan Body = bodyTokens(TU, TU.Code.function(Creation));
   if (Holder && Body &&
-      mayResize({TU.Raw.at(Creation->getBeginLoc()), Body.Last},
+      mayResize({TU.Raw.at(Value->getBeginLoc()), Body.Last},
                 nameOf(variableOf(Value))))
     Edits.decline(Value->getBeginLoc(),
                   "'" + From.Text +
@@ -188,6 +189,9 @@ void MemberFix::rewriteCreation(const Expr *Creation) {
   } else if (const auto *Made = cast<CXXConstructExpr>(Creation);
              !Made->getConstructor()->isCopyOrMoveConstructor()) {
     const auto Index = Sources.find(Made->getConstructor()->getLocation());
+    if (const VarDecl *Holder = TU.Code.initialized(Creation);
+        Holder && Made->getConstructor()->isImplicit())
+      return rewriteAssignments(Holder, Creation);
     if (Index == Sources.end()) {
       Edits.decline(Made->getBeginLoc(),
                     "this does not give " + quote(Member) + " a vector");
@@ -207,6 +211,46 @@ void MemberFix::rewriteCreation(const Expr *Creation) {
   }
 }
 
+/// An object that starts empty gets its vector from `object.member = vector;`.
+void MemberFix::rewriteAssignments(const VarDecl *Holder,
+                                   const Expr *Creation) {
+  const RawToken *Block = enclosingBracket(TU.Raw.at(Holder->getLocation()));
+  bool IsAssigned = false;
+  for (const Expr *Use : TU.Code.references(Holder)) {
+    const auto *Access =
+        dyn_cast_or_null<MemberExpr>(TU.Code.writtenParent(Use));
+    const auto *Assignment = Access && Access->getMemberDecl()->getLocation() ==
+                                           Member->getLocation()
+                                 ? dyn_cast_or_null<CXXOperatorCallExpr>(
+                                       TU.Code.writtenParent(Access))
+                                 : nullptr;
+    // In an inner block, a temporary vector would die before the object.
+    if (!Assignment || Assignment->getOperator() != OO_Equal ||
+        asWritten(Assignment->getArg(0)) != Access ||
+        enclosingBracket(TU.Raw.at(Use->getBeginLoc())) != Block ||
+        !TU.Raw.at(Use->getBeginLoc())[-1].isAnyOf({";", "}"}))
+      continue;
+    IsAssigned = true;
+    Rewritten.insert(TU.Raw.at(Access->getMemberLoc()));
+    const Expr *Value = Assignment->getArg(1);
+    Source From = sourceFor(Value, Creation);
+    From.Site = Assignment;
+    Pieces Pointers = valuesOf(Edits, Target, From);
+    llvm::erase_if(Pointers, [&](const Claim::Piece &Each) {
+      return Each.When == Target.when(Size);
+    });
+    Edits.replace(Value->getSourceRange(), std::move(Pointers))
+        .surround(Assignment, {},
+                  {{Target.when(Size),
+                    formatv("{0}.{1} = {2}.size();", nameOf(Holder),
+                            Target.SizeName, From.Text)}},
+                  Target.when(Size));
+  }
+  if (!IsAssigned)
+    Edits.decline(Holder->getLocation(),
+                  "this does not give " + quote(Member) + " a vector");
+}
+
 /// With a device pointer inside, the object is of use only to device code.
 void MemberFix::declineHostUses() {
   llvm::SmallPtrSet<const Expr *, 8> HandedOver;
@@ -215,6 +259,12 @@ void MemberFix::declineHostUses() {
   for (const Launch &Start : TU.get<Calls>().Launches)
     for (const Expr *Argument : Start.Arguments)
       HandedOver.insert(withoutCasts(Argument));
+
+  // What a helper of the user's does with the object is looked at in its turn.
+  for (const Call &Site : TU.get<Calls>().All)
+    if (TU.isUsers(Site.Callee->getLocation()) && Site.Callee->hasBody())
+      for (const Expr *Argument : Site.Arguments)
+        HandedOver.insert(withoutCasts(Argument));
 
   for (const Expr *Node : TU.Code.all<Expr>()) {
     const auto *List = dyn_cast<InitListExpr>(Node);

@@ -155,7 +155,10 @@ static bool takesMoreArguments(Unit &TU, const Launch &Start,
 }
 
 void ParameterFix::rewriteLaunch(const Launch &Start) {
-  const SourceLocation Loc = Start.Name->getExprLoc();
+  // The name itself, past any qualifier.
+  const auto *Resolved = dyn_cast<DeclRefExpr>(Start.Name);
+  const SourceLocation Loc =
+      Resolved ? Resolved->getLocation() : Start.Name->getExprLoc();
   const RawToken *Name = TU.Raw.at(TU.Sources.getSpellingLoc(Loc));
   Rewritten.insert(Name);
   const Expr *Argument = Start.argument(static_cast<int>(Index));

@@ -154,8 +154,12 @@ void Shipment::cancel(Editor &Edits) const {
     Edits.removeCallStatement(Site->Node);
 }
 
-const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU) {
-  Bytes = definingValue(Bytes, TU);
+static const UnaryExprOrTypeTraitExpr *
+sizeWrittenIn(const Expr *Bytes, Unit &TU, bool EntersHelpers) {
+  const Expr *Written = definingValue(Bytes, TU);
+  Bytes = EntersHelpers ? computedValue(Bytes, TU) : Written;
+  // One level is enough, and a helper may call itself.
+  EntersHelpers &= Bytes == Written;
   if (const auto *SizeOf = dyn_cast<UnaryExprOrTypeTraitExpr>(Bytes)) {
     const QualType Type = SizeOf->getTypeOfArgument();
     return SizeOf->getKind() == UETT_SizeOf &&
@@ -167,14 +171,18 @@ const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU) {
   // The C idiom for a length, `sizeof(v) / sizeof(v[0])`.
   if (Product && Product->getOpcode() == BO_Div &&
       isa<UnaryExprOrTypeTraitExpr>(asWritten(Product->getRHS()))) {
-    const auto *Whole = containerSizeIn(Product->getLHS(), TU);
+    const auto *Whole = sizeWrittenIn(Product->getLHS(), TU, EntersHelpers);
     return Whole && !Whole->getTypeOfArgument()->isArrayType() ? Whole
                                                                : nullptr;
   }
   if (!Product || Product->getOpcode() != BO_Mul)
     return nullptr;
-  const auto *Left = containerSizeIn(Product->getLHS(), TU);
-  return Left ? Left : containerSizeIn(Product->getRHS(), TU);
+  const auto *Left = sizeWrittenIn(Product->getLHS(), TU, EntersHelpers);
+  return Left ? Left : sizeWrittenIn(Product->getRHS(), TU, EntersHelpers);
+}
+
+const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU) {
+  return sizeWrittenIn(Bytes, TU, true);
 }
 
 /// The spelling of one element's type, or of an expression that has it.
@@ -200,6 +208,14 @@ static void declineIfSizeDiffers(Editor &Edits, const Expr *Size,
   const ValueDecl *Variable = variableOf(Vector);
   const RawToken *Taken = TU.Raw.at(Size->getBeginLoc());
   const RawToken *Used = TU.Raw.at(Site->getBeginLoc());
+  const FunctionDecl *Helper = TU.Code.function(Size);
+  if (Helper && Helper != TU.Code.function(Site) &&
+      Helper == TU.Code.function(Vector) &&
+      !Helper->isTemplateInstantiation() && !Holder) {
+    // The helper measures its own vector, but may have other callers.
+    Edits.guess();
+    return;
+  }
   if (TU.Code.owner(Size) != TU.Code.owner(Site) ||
       (Holder && (!Variable || Holder->isConstexpr())) ||
       (isa_and_nonnull<VarDecl>(Variable) &&
@@ -232,6 +248,8 @@ void countElementBytes(Editor &Edits, const UnaryExprOrTypeTraitExpr *SizeOf,
       Edits.replace(SizeOf->getSourceRange(), Count);
       return;
     }
+    if (TU.Code.owner(SizeOf) != TU.Code.owner(Site))
+      declineIfSizeDiffers(Edits, Operation, Vector, Site);
     if (!Length || nameOf(Length->Callee) != "size")
       Edits.guess();
     Edits.replace(SizeOf->getSourceRange(), Each());

@@ -35,7 +35,8 @@ private:
   SmallVector<const Launch *> Launches;
 };
 
-/// The `sizeof` of a container in a byte count, also behind a variable.
+/// The `sizeof` of a container in a byte count, also behind a variable or a
+/// helper.
 const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU);
 
 /// Turns that `sizeof` into the size of the elements of Vector.

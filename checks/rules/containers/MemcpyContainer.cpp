@@ -44,10 +44,14 @@ std::optional<Misuse> misuseOf(Unit &TU, const ApiCall &Site, Role Use) {
   const Expr *Argument = Site[Use];
   if (!Argument || expectsContainer(Site, Use))
     return std::nullopt;
+  if (const auto *Offset = dyn_cast<BinaryOperator>(withoutCasts(Argument));
+      Offset && Offset->isAdditiveOp() &&
+      isa<ExplicitCastExpr>(asWritten(Offset->getLHS())))
+    Argument = Offset->getLHS();
   const Expr *Value = withoutCasts(Argument);
   if (!containerOf(Value->getType()) &&
       !containerOf(Value->getType()->getPointeeType()))
-    Value = definingValue(Argument, TU);
+    Value = computedValue(Argument, TU);
   if (hasConversion(Value->getType()))
     return std::nullopt;
   if (const auto Kind = containerOf(Value->getType()))
@@ -144,6 +148,19 @@ bool isSizedThrough(Unit &TU, const ApiCall &Site, const Expr *Pointer) {
                       });
 }
 
+/// Whether a constant condition, such as a type trait, keeps Node from running.
+bool isRuledOut(const Unit &TU, const Stmt *Node) {
+  for (; const Stmt *Parent = TU.Code.parent(Node); Node = Parent) {
+    const auto *If = dyn_cast<IfStmt>(Parent);
+    bool Holds = false;
+    if (If && If->getCond() && !If->getCond()->isValueDependent() &&
+        If->getCond()->EvaluateAsBooleanCondition(Holds, TU.AST) &&
+        Node == (Holds ? If->getElse() : If->getThen()))
+      return true;
+  }
+  return false;
+}
+
 class MemcpyContainerCheck : public Check {
 public:
   using Check::Check;
@@ -151,7 +168,7 @@ public:
 private:
   void inspect(Unit &TU) override {
     for (const ApiCall &Site : TU.get<RuntimeApi>().calls())
-      if (Site.Api->isCuda())
+      if (Site.Api->isCuda() && !isRuledOut(TU, Site.Node))
         inspectCall(TU, Site);
   }
 

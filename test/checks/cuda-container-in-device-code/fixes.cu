@@ -106,3 +106,14 @@ void shipped(Floats &v) {
   cudaFree(copy);
   // CHECK-FIXES: clear<<<1, 3>>>(thrust::raw_pointer_cast(v.data()));
 }
+
+namespace kernels {
+template <int N> __global__ void set(Floats v) { v[N] = 1; }
+// CHECK-FIXES: template <int N> __global__ void set(float *v) { v[N] = 1; }
+} // namespace kernels
+
+void qualified(Floats &v) {
+  kernels::set<1><<<1, 1>>>(v);
+  // CHECK-MESSAGES: :[[@LINE-1]]:29: warning: 'v' is copied for this
+  // CHECK-FIXES: kernels::set<1><<<1, 1>>>(thrust::raw_pointer_cast(v.data()));
+}

@@ -65,3 +65,20 @@ struct Model {
                      // CHECK-FIXES: [weights_data, bias_value] __device__(float &x) { x = weights_data[0] + bias_value; });
   }
 };
+
+struct Mean {
+  Floats values;
+  __device__ float operator()(float) const { return values[0] / values.size(); }
+  // CHECK-FIXES: const float *values;
+  // CHECK-FIXES-NEXT: size_t values_size;
+  // CHECK-FIXES-NEXT: __device__ float operator()(float) const { return values[0] / values_size; }
+};
+
+void assigned(Floats &v, Floats &w) {
+  Mean mean;
+  mean.values = w;
+  // CHECK-FIXES: mean.values = thrust::raw_pointer_cast(w.data());
+  // CHECK-FIXES-NEXT: mean.values_size = w.size();
+  thrust::transform(v.begin(), v.end(), v.begin(), mean);
+  // CHECK-MESSAGES: :[[@LINE-1]]:52: warning: 'mean' holds the thrust::device_vector 'values',
+}

@@ -54,3 +54,11 @@ void macro(int *d, std::vector<int> &h) {
   UPLOAD(d, h);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: cudaMemcpy reads the std::vector object
 }
+
+struct Image {
+  std::vector<char> pixels;
+  size_t bytes() const { return sizeof(pixels); }
+  // CHECK-FIXES: size_t bytes() const { return pixels.size() * sizeof(char); }
+  void upload(char *d) { cudaMemcpy(d, pixels.data(), bytes(), Up); }
+  // CHECK-MESSAGES: :[[@LINE-1]]:55: warning: 'sizeof(pixels)' is the size of
+};

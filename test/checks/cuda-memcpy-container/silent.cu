@@ -3,6 +3,7 @@
 #include <array>
 #include <new>
 #include <thrust/device_vector.h>
+#include <type_traits>
 #include <vector>
 
 using Floats = thrust::device_vector<float>;
@@ -39,3 +40,9 @@ std::vector<int> *built_in_place() {
   cudaMallocManaged(&memory, sizeof(std::vector<int>));
   return new (memory) std::vector<int>;
 }
+
+template <class T> void put(void *d, const T &value) {
+  if (std::is_trivially_copyable<T>::value)
+    cudaMemcpy(d, &value, sizeof value, Up);
+}
+template void put(void *, const std::vector<int> &);
