@@ -1,0 +1,40 @@
+# Static libraries start about 20 ms sooner than the shared ones, which is much
+# of a run that finds everything in the cache.
+add_library(clang-libraries INTERFACE)
+foreach(name Tidy Analysis AnalysisLifetimeSafety APINotes AST ASTMatchers Basic
+    DependencyScanning Driver Edit Format Frontend Index Lex Options Parse Rewrite
+    Sema Serialization Support Tooling ToolingCore ToolingInclusions)
+  target_link_libraries(clang-libraries INTERFACE ${LLVM_LIBRARY_DIR}/libclang${name}.a)
+endforeach()
+llvm_map_components_to_libnames(llvm_libraries
+  FrontendDriver FrontendHLSL FrontendOpenMP Option Plugins Support WindowsDriver)
+target_link_libraries(clang-libraries INTERFACE ${llvm_libraries})
+target_link_options(clang-libraries INTERFACE
+  LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id=fast)
+add_link_options(-B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld)
+
+add_layer(driver driver checks)
+add_layer(fix fix driver)
+add_layer(output output driver)
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/BuildSettings.h CONTENT [[
+#define CUDA_TIDY_VERSION "@PROJECT_VERSION@"
+#define CUDA_TIDY_CLANG_RESOURCES "@LLVM_LIBRARY_DIR@/clang/@LLVM_VERSION_MAJOR@"
+]])
+target_include_directories(driver PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+# The build folder has the layout of an installation.
+set(data ${PROJECT_BINARY_DIR}/share/cuda-tidy)
+file(MAKE_DIRECTORY ${data})
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/driver/include ${data}/include SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks ${data}/checks SYMBOLIC)
+
+add_layer(cli cli fix output)
+add_executable(cuda-tidy ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(cuda-tidy PRIVATE cli clang-libraries)
+target_link_options(cuda-tidy PRIVATE -no-pie)
+
+# clang-tidy itself supplies Clang's symbols.
+add_library(CudaTidyPlugin MODULE plugin/Plugin.cpp)
+target_link_libraries(CudaTidyPlugin PRIVATE driver)
+target_precompile_headers(CudaTidyPlugin REUSE_FROM precompiled)

@@ -1,0 +1,211 @@
+#include "tool/cli/Options.h"
+#include "tool/driver/Filter.h"
+#include "tool/driver/Installation.h"
+#include "clang/Basic/Version.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Threading.h"
+
+namespace clang::cudatidy {
+namespace {
+
+namespace cl = llvm::cl;
+
+// LLVM has a --stats of its own.
+[[maybe_unused]] const bool IsStatsFree = [] {
+  cl::getRegisteredOptions().lookup("stats")->removeArgument();
+  return true;
+}();
+
+cl::OptionCategory Input("What to check");
+cl::OptionCategory Fixing("Fixes");
+cl::OptionCategory Reports("Reports");
+cl::OptionCategory Speed("Workers and the cache");
+
+struct Flag : cl::opt<bool> {
+  Flag(StringRef Name, cl::OptionCategory &Group, StringRef Help)
+      : opt(Name, cl::cat(Group), cl::desc(Help)) {}
+};
+
+template <typename Type = std::string> struct Value : cl::opt<Type> {
+  Value(StringRef Name, StringRef Kind, cl::OptionCategory &Group,
+        StringRef Help, const auto &...More)
+      : cl::opt<Type>(Name, cl::value_desc(Kind), cl::cat(Group),
+                      cl::desc(Help), More...) {}
+
+  std::optional<Type> given() const {
+    return this->getNumOccurrences() ? std::optional<Type>(this->getValue())
+                                     : std::nullopt;
+  }
+};
+
+struct Values : cl::list<std::string> {
+  Values(StringRef Name, StringRef Kind, cl::OptionCategory &Group,
+         StringRef Help)
+      : list(Name, cl::value_desc(Kind), cl::cat(Group), cl::desc(Help)) {}
+};
+
+cl::list<std::string> Paths(cl::Positional, cl::cat(Input),
+                            cl::desc("[files or folders] [-- compiler flags]"));
+Value BuildPath("p", "folder", Input, "The folder with compile_commands.json");
+Values Checks("checks", "globs", Input,
+              "Checks to add to the default set, or with '-' to remove");
+Value ConfigText("config", "yaml", Input,
+                 "A configuration, in place of .clang-tidy files");
+Value ConfigFile("config-file", "file", Input, "The same, read from a file");
+Values ExtraArgs("extra-arg", "flag", Input, "Add a flag after each command's");
+Values ExtraArgsBefore("extra-arg-before", "flag", Input,
+                       "Add a flag before each command's");
+Value CudaPath("cuda-path", "folder", Input, "The CUDA toolkit to use");
+Value ExportCommands(
+    "export-compile-commands", "folder", Input,
+    "Write a database for stock clang-tidy and clangd, and exit");
+
+Flag ApplyFixes("fix", Fixing, "Apply the safe fixes");
+Flag UnsafeFixes("unsafe-fixes", Fixing,
+                 "Also allow fixes that guess, or that unseen code may notice");
+Flag FixNotes("fix-notes", Fixing, "The same as --fix --unsafe-fixes");
+Flag Diff("diff", Fixing, "Print the fixes as a patch, and change no file");
+Value Verify("verify", "command", Fixing,
+             "Run this after fixing, and restore every file if it fails");
+Value ExportFixes("export-fixes", "file", Fixing,
+                  "Write the fixes for clang-apply-replacements");
+Value FormatStyle("format-style", "style", Fixing,
+                  "The layout of fixed lines: file (default), none, llvm, ...");
+
+enum class Format : uint8_t { Text, Json };
+constexpr decltype(Options::Print) Printers[] = {printText, printJson};
+Value<Format> OutputFormat(
+    "output-format", "format", Reports, "How to print findings",
+    cl::values(clEnumValN(Format::Text, "text", "For people (default)"),
+               clEnumValN(Format::Json, "json", "For programs")));
+Value HeaderFilter("header-filter", "regex", Reports,
+                   "Report only in the headers that match");
+Value ExcludeHeaderFilter("exclude-header-filter", "regex", Reports,
+                          "Do not report in the headers that match");
+Value LineFilter("line-filter", "json", Reports,
+                 R"(Report only here: [{"name":"a.cu","lines":[[1,9]]}])");
+Value WarningsAsErrors("warnings-as-errors", "globs", Reports,
+                       "Show the findings of these checks as errors");
+Flag ExitZero("exit-zero", Reports, "Do not fail the run for findings");
+Flag Quiet("quiet", Reports, "Print no progress and no summary");
+Flag UseColor("use-color", Reports, "Use colours (default: on a terminal)");
+Flag ListChecks("list-checks", Reports,
+                "List the checks that are on, and exit");
+Flag DumpConfig("dump-config", Reports, "Print the configuration, and exit");
+Value Explain("explain", "check", Reports, "Print a check's page, and exit");
+
+Value<unsigned> Jobs("j", "count", Speed,
+                     "Files to check at once (default: one for each core)",
+                     cl::Prefix);
+Value<double> Timeout("timeout", "seconds", Speed,
+                      "Give up on a file after this long (default: 300)",
+                      cl::init(300));
+Value CacheFolder("cache-dir", "folder", Speed,
+                  "Where to keep the cache (default: ~/.cache/cuda-tidy)");
+Value<unsigned> CacheSize("cache-size", "MB", Speed,
+                          "The most that the cache keeps (default: 1024)",
+                          cl::init(1024));
+Flag NoCache("no-cache", Speed, "Read and keep nothing between runs");
+Flag FullParse("full-parse", Speed,
+               "Parse every file alone, with all library function bodies");
+Flag Stats("stats", Speed, "Say how each file was analysed");
+
+/// LLVM's message, as one line without the program's name.
+std::string firstComplaint(StringRef Text) {
+  const auto [First, Rest] = Text.split('\n');
+  std::string Line = First.split(": ").second.split("  Try:").first.str();
+  if (const size_t Hint = Rest.find("Did you mean"); Hint != StringRef::npos)
+    Line += " " + Rest.substr(Hint).split('\n').first.str();
+  return Line;
+}
+
+llvm::Error parseFlags(ArrayRef<const char *> Arguments) {
+  cl::HideUnrelatedOptions({&Input, &Fixing, &Reports, &Speed});
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "cuda-tidy " << version() << " (Clang " CLANG_VERSION_STRING ")\n";
+  });
+  std::string Complaints;
+  llvm::raw_string_ostream Out(Complaints);
+  if (!cl::ParseCommandLineOptions(
+          static_cast<int>(Arguments.size()), Arguments.data(),
+          "finds and fixes host/device mistakes in CUDA and Thrust\n", &Out))
+    return llvm::createStringError(firstComplaint(Complaints));
+  if (ConfigText.given() && ConfigFile.given())
+    return llvm::createStringError("give --config or --config-file, not both");
+  if (Verify.given() && (Diff || !(ApplyFixes || FixNotes)))
+    return llvm::createStringError("--verify needs --fix, and no --diff");
+  if (!(Timeout >= 0))
+    return llvm::createStringError("--timeout must not be negative");
+  return llvm::Error::success();
+}
+
+Expected<Configuration> configuration() {
+  tidy::ClangTidyOptions Overrides;
+  if (!Checks.empty())
+    Overrides.Checks = llvm::join(Checks, ",");
+  Overrides.WarningsAsErrors = WarningsAsErrors.given();
+  Overrides.HeaderFilterRegex = HeaderFilter.given();
+  Overrides.ExcludeHeaderFilterRegex = ExcludeHeaderFilter.given();
+  Overrides.FormatStyle = FormatStyle.given();
+  if (!ExtraArgs.empty())
+    Overrides.ExtraArgs = ExtraArgs;
+  if (!ExtraArgsBefore.empty())
+    Overrides.ExtraArgsBefore = ExtraArgsBefore;
+  Expected<Configuration> Config = Configuration::create(Overrides);
+  if (!Config || (!ConfigText.given() && !ConfigFile.given()))
+    return Config;
+
+  const auto Text =
+      ConfigFile.given()
+          ? llvm::MemoryBuffer::getFile(ConfigFile)
+          : llvm::MemoryBuffer::getMemBuffer(ConfigText, "--config");
+  if (!Text)
+    return llvm::createFileError(ConfigFile, Text.getError());
+  if (llvm::Error Failure =
+          Config->use((*Text)->getBuffer(), (*Text)->getBufferIdentifier()))
+    return Failure;
+  return Config;
+}
+
+} // namespace
+
+Expected<Options> Options::parse(ArrayRef<const char *> Arguments) {
+  const auto Own =
+      Arguments.take_until([](StringRef Word) { return Word == "--"; });
+  if (llvm::Error Failure = parseFlags(Own))
+    return Failure;
+  Options Read{{Paths, BuildPath, std::nullopt, CudaPath}};
+  if (Own.size() < Arguments.size())
+    Read.Wanted.Flags.emplace(Own.end() + 1, Arguments.end());
+  if (llvm::Error Failure = configuration().moveInto(Read.Config))
+    return Failure;
+  if (llvm::Error Failure =
+          parseLineFilter(cudatidy::LineFilter).moveInto(Read.LineFilter))
+    return Failure;
+
+  Read.ListsChecks = ListChecks;
+  Read.DumpsConfig = DumpConfig;
+  Read.Explain = cudatidy::Explain.given();
+  Read.ExportCommands = cudatidy::ExportCommands;
+  Read.Fixes = ApplyFixes || FixNotes;
+  Read.AllowsUnsafe = UnsafeFixes || FixNotes;
+  Read.Diffs = Diff;
+  Read.Verify = cudatidy::Verify;
+  Read.ExportFixes = cudatidy::ExportFixes;
+  Read.Print = Printers[llvm::to_underlying(OutputFormat.getValue())];
+  if (UseColor.getNumOccurrences())
+    Read.UsesColor = UseColor;
+  Read.IsQuiet = Quiet;
+  Read.ShowsStats = Stats;
+  Read.ExitsZero = ExitZero;
+  Read.Crew = {llvm::hardware_concurrency(Jobs).compute_thread_count(),
+               std::chrono::duration<double>(Timeout.getValue()),
+               !Quiet && llvm::errs().is_displayed()};
+  Read.Parsed = FullParse ? Depth::Everything : Depth::Declarations;
+  Read.KeepsCache = !NoCache;
+  Read.CacheFolder = cudatidy::CacheFolder;
+  Read.CacheBytes = uint64_t{CacheSize} << 20U;
+  return Read;
+}
+
+} // namespace clang::cudatidy

@@ -1,0 +1,44 @@
+// The command line of cuda-tidy.
+
+#pragma once
+
+#include "tool/driver/Compiler.h"
+#include "tool/driver/Project.h"
+#include "tool/driver/Workers.h"
+#include "tool/output/Summary.h"
+
+namespace clang::cudatidy {
+
+struct Options {
+  Request Wanted;
+  Configuration Config;
+  std::vector<tidy::FileFilter> LineFilter;
+
+  bool ListsChecks = false;
+  bool DumpsConfig = false;
+  std::optional<std::string> Explain;
+  std::string ExportCommands;
+
+  bool Fixes = false;
+  bool AllowsUnsafe = false;
+  bool Diffs = false;
+  std::string Verify;
+  std::string ExportFixes;
+
+  void (*Print)(const Summary &, raw_ostream &) = printText;
+  std::optional<bool> UsesColor;
+  bool IsQuiet = false;
+  bool ShowsStats = false;
+  bool ExitsZero = false;
+
+  Workers Crew;
+  Depth Parsed = Depth::Declarations;
+  bool KeepsCache = true;
+  std::string CacheFolder;
+  uint64_t CacheBytes = 0;
+
+  /// Exits after --help and --version.
+  static Expected<Options> parse(ArrayRef<const char *> Arguments);
+};
+
+} // namespace clang::cudatidy

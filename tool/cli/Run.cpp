@@ -1,0 +1,107 @@
+#include "tool/cli/Run.h"
+#include "tool/driver/Filter.h"
+#include "tool/fix/Diff.h"
+#include "tool/fix/Export.h"
+#include "tool/fix/FixLoop.h"
+#include "tool/fix/Write.h"
+
+namespace clang::cudatidy {
+
+static std::string counted(size_t Count, StringRef One, StringRef Many) {
+  return llvm::formatv("{0} {1}", Count, Count == 1 ? One : Many);
+}
+
+static void printRoutes(ArrayRef<FileResult> Results, const Options &Asked) {
+  const Summary Names({}, {}, Asked.Wanted.Paths);
+  for (const FileResult &Result : Results)
+    llvm::errs() << Names.shown(Result.Path) << ": "
+                 << (Result.Way == Route::Cached ? "cached"
+                     : Result.Way == Route::SharedHeader
+                         ? "parsed with a shared header"
+                         : "parsed alone")
+                 << '\n';
+}
+
+static void printTotals(const Summary &Run, const Fixed &State,
+                        const Options &Asked) {
+  raw_ostream &Out = llvm::errs();
+  if (!State.Applied.empty())
+    Out << (Asked.Diffs ? "Would apply " : "Applied ")
+        << counted(State.Applied.size(), "fix", "fixes") << " to "
+        << counted(State.Made.Files.size(), "file", "files") << ". ";
+  Out << "Checked " << counted(Run.Files.size(), "file", "files") << ": "
+      << (Run.Findings.empty()
+              ? "no findings"
+              : counted(Run.Findings.size(), "finding", "findings"))
+      << (State.Applied.empty() || Asked.Diffs ? "" : " left");
+  for (const bool Safe : {true, false})
+    if (const auto Count =
+            llvm::count_if(Run.Findings, [&](const Finding &Found) {
+              return Found.Remedy && Found.Remedy->Safe == Safe;
+            }))
+      Out << ", " << Count << " fixable with --fix"
+          << (Safe ? "" : " --unsafe-fixes");
+  Out << ".\n";
+}
+
+static ExitStatus report(const Fixed &State, const Options &Asked) {
+  const Summary Run(State.Results, State.Remaining, Asked.Wanted.Paths);
+  if (Asked.Diffs)
+    printDiff(State.Made, llvm::outs());
+  else
+    Asked.Print(Run, llvm::outs());
+  llvm::outs().flush();
+  printTrouble(Run, llvm::errs());
+  if (!Asked.IsQuiet)
+    printTotals(Run, State, Asked);
+  if (llvm::any_of(Run.Files, [](const Summary::File &Each) {
+        return Each.Outcome != Status::Analysed;
+      }))
+    return NotDone;
+  return Run.Findings.empty() || Asked.ExitsZero ? Clean : FindingsRemain;
+}
+
+Expected<ExitStatus> run(const Project &Checked, const Options &Asked) {
+  const bool UsesColor =
+      Asked.UsesColor.value_or(Checked.Jobs.front().Options.UseColor.value_or(
+          llvm::outs().has_colors()));
+  llvm::outs().enable_colors(UsesColor);
+  llvm::errs().enable_colors(UsesColor && llvm::errs().has_colors());
+
+  auto Store =
+      Cache::open(Asked.CacheFolder, Asked.KeepsCache, Asked.CacheBytes);
+  if (!Store)
+    return Store.takeError();
+  Linter Lint(**Store, Asked.Crew);
+  Merger Merge(Checked, [&](const Finding &Found, const Job &Task) {
+    return isFilteredOut(Found, Task, Asked.LineFilter);
+  });
+
+  Fixed State;
+  State.Results = Lint.check(
+      llvm::to_vector(llvm::make_pointer_range(Checked.Jobs)), Asked.Parsed);
+  State.Remaining = Merge.merge(State.Results);
+  if (Asked.ShowsStats)
+    printRoutes(State.Results, Asked);
+  if (!Asked.ExportFixes.empty())
+    if (llvm::Error Failure =
+            exportFixes(State.Remaining, Asked.AllowsUnsafe, Asked.ExportFixes))
+      return Failure;
+  if (!Asked.Fixes && !Asked.Diffs)
+    return report(State, Asked);
+
+  Expected<Fixed> After = FixLoop(Checked, Lint, Merge, Asked.AllowsUnsafe)
+                              .run(State.Results, Asked.Parsed);
+  if (!After)
+    return After.takeError();
+  if (Asked.Diffs) {
+    // The files on disk keep their findings.
+    After->Results = std::move(State.Results);
+    After->Remaining = std::move(State.Remaining);
+  } else if (llvm::Error Failure = writeChanges(After->Made, Asked.Verify)) {
+    return Failure;
+  }
+  return report(*After, Asked);
+}
+
+} // namespace clang::cudatidy

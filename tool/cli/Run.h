@@ -1,0 +1,13 @@
+// One run over a project: check, fix and report.
+
+#pragma once
+
+#include "tool/cli/Options.h"
+
+namespace clang::cudatidy {
+
+enum ExitStatus : uint8_t { Clean = 0, FindingsRemain = 1, NotDone = 2 };
+
+Expected<ExitStatus> run(const Project &Checked, const Options &Asked);
+
+} // namespace clang::cudatidy

@@ -1,0 +1,172 @@
+#include "tool/driver/Analysis.h"
+#include "checks/core/Check.h"
+#include "tool/driver/Chevrons.h"
+#include "tool/driver/SharingGuard.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+namespace clang::cudatidy {
+namespace {
+
+/// Gathers what the checks report. They also report to clang-tidy's engine,
+/// which is how it learns of NOLINT comments.
+class Collector : public Host, public DiagnosticConsumer {
+public:
+  Collector(tidy::ClangTidyContext &Tidy, FileResult &Result)
+      : Tidy(Tidy), Result(Result) {}
+
+  std::vector<Location> Explained;
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level == DiagnosticsEngine::Note)
+      return;
+    SmallVector<tooling::Diagnostic, 1> Unpaired;
+    IsSuppressed = Tidy.shouldSuppressDiagnostic(Level, Info, Unpaired);
+    const SourceManager &Sources = Info.getSourceManager();
+    for (const tooling::Diagnostic &Each : Unpaired)
+      Result.Errors.push_back(
+          {locate(Sources,
+                  Sources.getComposedLoc(Sources.getFileID(Info.getLocation()),
+                                         Each.Message.FileOffset),
+                  0),
+           Each.Message.Message});
+  }
+
+  bool mergesClaims() const override { return true; }
+  void take(Claim Share) override { Result.Claims.push_back(std::move(Share)); }
+  void take(Finding Found, ArrayRef<Location> Ranges) override {
+    Found.Suppressed = IsSuppressed;
+    Found.IsError = Tidy.treatAsError(Found.Check);
+    llvm::append_range(Explained, Ranges);
+    Result.Findings.push_back(std::move(Found));
+  }
+
+private:
+  tidy::ClangTidyContext &Tidy;
+  FileResult &Result;
+  bool IsSuppressed = false;
+};
+
+class UserFileList : public PPCallbacks {
+public:
+  UserFileList(const SourceManager &Sources, std::vector<FileEntryRef> &Files)
+      : Sources(Sources), Files(Files) {}
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SourceLocation) override {
+    if (const auto Entry = Sources.getFileEntryRefForID(File);
+        Entry && Reason == LexedFileChangeReason::EnterFile &&
+        !SrcMgr::isSystem(Kind))
+      Files.push_back(*Entry);
+  }
+
+private:
+  const SourceManager &Sources;
+  std::vector<FileEntryRef> &Files;
+};
+
+class CheckAction : public ASTFrontendAction {
+public:
+  CheckAction(const Job &Task, Compiler &Clang, const SharedHeader *Header)
+      : Result{Task.Build.File}, Task(Task), Clang(Clang), Header(Header) {}
+
+  FileResult Result;
+  std::vector<Location> Explained;
+  bool IsTrusted = false;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return std::make_unique<SkipsSystemBodies>();
+  }
+
+  void ExecuteAction() override {
+    CompilerInstance &Instance = getCompilerInstance();
+    Preprocessor &PP = Instance.getPreprocessor();
+    if (Task.Build.IsCuda)
+      readSpacedChevrons(PP);
+    std::vector<FileEntryRef> Files;
+    PP.addPPCallbacks(
+        std::make_unique<UserFileList>(PP.getSourceManager(), Files));
+    SharingGuard *Guard = nullptr;
+    if (Header) {
+      auto Owned = std::make_unique<SharingGuard>(*Header, PP);
+      Guard = Owned.get();
+      PP.addPPCallbacks(std::move(Owned));
+    }
+    ASTFrontendAction::ExecuteAction();
+
+    for (const FileEntryRef File : Files) {
+      Clang.Disk->distrustStamp(File.getName());
+      Result.UserFiles.push_back(
+          PP.getFileManager().getCanonicalName(File).str());
+    }
+    IsTrusted = !Guard || Guard->approves(Instance.getASTContext());
+    if (IsTrusted && !Clang.Errors.fatal())
+      runChecks(Instance.getASTContext());
+  }
+
+  void runChecks(ASTContext &AST) {
+    tidy::ClangTidyContext Tidy(std::make_unique<tidy::DefaultOptionsProvider>(
+        tidy::ClangTidyGlobalOptions(), Task.Options));
+    const auto Sink = std::make_shared<Collector>(Tidy, Result);
+    auto Options = std::make_unique<DiagnosticOptions>();
+    DiagnosticsEngine Engine(DiagnosticIDs::create(), *Options, Sink.get(),
+                             false);
+    Tidy.setDiagnosticsEngine(std::move(Options), &Engine);
+    Tidy.setSourceManager(&AST.getSourceManager());
+    Tidy.setCurrentFile(Task.Build.File);
+    Tidy.setASTContext(&AST);
+    std::vector<std::unique_ptr<Check>> Checks;
+    for (const Rule *Record : allRules())
+      if (Tidy.isCheckEnabled(Record->Name))
+        Checks.emplace_back(Check::create(*Record, &Tidy, Sink))->analyse(AST);
+    Explained = std::move(Sink->Explained);
+  }
+
+  const Job &Task;
+  Compiler &Clang;
+  const SharedHeader *Header;
+};
+
+} // namespace
+
+std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
+                                  Depth Parsed, const SharedHeader *Header) {
+  Compiler Clang(Task.Build, Parsed);
+  CheckAction Action(Task, Clang, Header);
+  if (Clang.Invocation) {
+    for (const auto &[Path, Text] : Texts)
+      Clang.overlay(Path, Text);
+    if (Header) {
+      PreprocessorOptions &Options = Clang.Invocation->getPreprocessorOpts();
+      Options.ImplicitPCHInclude = Header->Precompiled.Path;
+      Options.DisablePCHOrModuleValidation =
+          DisableValidationForModuleKind::PCH;
+      Clang.Disk->ignore(Header->Precompiled.Path);
+    }
+    Clang.run(Action);
+  }
+
+  FileResult &Result = Action.Result;
+  for (CompileError &Error : Clang.Errors.take()) {
+    if (Error.isExplainedBy(Action.Explained))
+      Result.HasExplainedErrors = true;
+    else if (!llvm::is_contained(Result.Errors, Error.Shown))
+      Result.Errors.push_back(std::move(Error.Shown));
+  }
+  // The user's names may clash with a header that they never included.
+  if (Header && (!Action.IsTrusted || !Result.Errors.empty()))
+    return std::nullopt;
+  if (const std::optional<Note> &Fatal = Clang.Errors.fatal())
+    Result.Errors = {*Fatal};
+  Result.Outcome = Clang.Errors.fatal() || !Action.IsTrusted ? Status::Failed
+                   : Result.Errors.empty() ? Status::Analysed
+                                           : Status::AnalysedWithErrors;
+  Result.Inputs = Clang.Disk->inputs();
+  Result.Way = Header ? Route::SharedHeader : Route::Alone;
+  return std::move(Result);
+}
+
+} // namespace clang::cudatidy

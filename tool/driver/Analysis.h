@@ -1,0 +1,19 @@
+// Parses one file and runs the checks on it, in this process.
+
+#pragma once
+
+#include "tool/driver/Compiler.h"
+#include "tool/driver/Project.h"
+#include "tool/driver/Result.h"
+#include "tool/driver/SharedHeader.h"
+
+namespace clang::cudatidy {
+
+/// The texts that stand in for files on disk, by path.
+using Overlay = std::map<std::string, std::string>;
+
+/// With a Header, returns nothing if the file must be parsed without it.
+std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
+                                  Depth Parsed, const SharedHeader *Header);
+
+} // namespace clang::cudatidy

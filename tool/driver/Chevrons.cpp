@@ -1,0 +1,120 @@
+#include "tool/driver/Chevrons.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+namespace clang::cudatidy {
+namespace {
+
+/// The offsets of three angle brackets with only white space between them.
+using Triple = std::array<size_t, 3>;
+
+std::optional<Triple> tripleAt(StringRef Code, size_t Offset, char Bracket) {
+  Triple Found;
+  for (size_t &Each : Found) {
+    Offset = Code.find_first_not_of(" \t\r\n\\", Offset);
+    if (Offset == StringRef::npos || Code[Offset] != Bracket)
+      return std::nullopt;
+    Each = Offset++;
+  }
+  return Found;
+}
+
+bool mayHaveLaunch(StringRef Code) {
+  for (size_t At = Code.find('<'); At != StringRef::npos;
+       At = Code.find('<', At + 1))
+    if (tripleAt(Code, At, '<'))
+      return true;
+  return false;
+}
+
+/// Line ends stay where they are, so the brackets gather where there is room.
+void closeUp(std::string &Code, const Triple &At) {
+  const char Bracket = Code[At[0]];
+  for (const size_t Start : {At[0], At[2] - 2}) {
+    if (StringRef(Code).substr(Start, 3).find_first_of("\r\n\\") !=
+            StringRef::npos ||
+        Start < At[0])
+      continue;
+    for (const size_t Each : At)
+      Code[Each] = ' ';
+    Code.replace(Start, 3, 3, Bracket);
+    return;
+  }
+}
+
+void respell(SourceManager &Sources, FileEntryRef File) {
+  if (const auto Buffer = Sources.getMemoryBufferForFileOrNone(File))
+    if (const auto Closed = closeChevrons(Buffer->getBuffer()))
+      Sources.overrideFileContents(
+          File, llvm::MemoryBuffer::getMemBufferCopy(*Closed, File.getName()));
+}
+
+class RespellIncludes : public PPCallbacks {
+public:
+  explicit RespellIncludes(SourceManager &Sources) : Sources(Sources) {}
+
+  void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (File && !SrcMgr::isSystem(Kind) && Seen.insert(*File).second &&
+        File != Sources.getFileEntryRefForID(Sources.getMainFileID()))
+      respell(Sources, *File);
+  }
+
+private:
+  SourceManager &Sources;
+  llvm::DenseSet<FileEntryRef> Seen;
+};
+
+} // namespace
+
+std::optional<std::string> closeChevrons(StringRef Code) {
+  if (!mayHaveLaunch(Code))
+    return std::nullopt;
+  const std::string Original = Code.str();
+  std::string Closed = Original;
+  LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
+  Language.LineComment = Language.RawStringLiterals = true;
+  Lexer Raw({}, Language, Original.data(), Original.data(),
+            Original.data() + Original.size());
+
+  std::optional<Triple> Open;
+  int Depth = 0;
+  bool AfterOperator = false;
+  Token Next;
+  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
+       Raw.LexFromRawLexer(Next)) {
+    const size_t Offset =
+        Raw.getBufferLocation() - Original.data() - Next.getLength();
+    if (Next.is(tok::semi)) {
+      Open.reset();
+    } else if (!Open && !AfterOperator &&
+               Next.isOneOf(tok::less, tok::lessless)) {
+      Open = tripleAt(Original, Offset, '<');
+      Depth = 0;
+    } else if (Next.isOneOf(tok::l_paren, tok::r_paren)) {
+      Depth += Next.is(tok::l_paren) ? 1 : -1;
+    } else if (Open && Depth == 0 &&
+               Next.isOneOf(tok::greater, tok::greatergreater)) {
+      const std::optional<Triple> Close = tripleAt(Original, Offset, '>');
+      if (Close && !Code.substr((*Close)[2] + 1).ltrim().starts_with(">")) {
+        closeUp(Closed, *std::exchange(Open, std::nullopt));
+        closeUp(Closed, *Close);
+      }
+    }
+    AfterOperator =
+        Next.is(tok::raw_identifier) && Next.getRawIdentifier() == "operator";
+  }
+  return Closed == Original ? std::nullopt : std::optional(std::move(Closed));
+}
+
+void readSpacedChevrons(Preprocessor &PP) {
+  SourceManager &Sources = PP.getSourceManager();
+  if (const auto Main = Sources.getFileEntryRefForID(Sources.getMainFileID()))
+    respell(Sources, *Main);
+  PP.addPPCallbacks(std::make_unique<RespellIncludes>(Sources));
+}
+
+} // namespace clang::cudatidy

@@ -1,0 +1,93 @@
+#include "tool/driver/Command.h"
+#include "tool/driver/Installation.h"
+#include "tool/driver/Paths.h"
+#include "clang/Basic/LangStandard.h"
+
+namespace clang::cudatidy {
+
+std::vector<std::string> Command::arguments() const {
+  std::vector<std::string> Words{"clang++"};
+  llvm::append_range(Words, SystemFlags);
+  llvm::append_range(Words, Macros);
+  for (const std::string &Folder : QuoteDirs)
+    Words.push_back("-iquote" + Folder);
+  for (const std::string &Folder : IncludeDirs)
+    Words.push_back("-I" + Folder);
+  for (const std::string &Header : ForcedIncludes)
+    llvm::append_values(Words, "-include", Header);
+  llvm::append_values(Words, "-fsyntax-only", File);
+  return Words;
+}
+
+/// Whether a folder holds CUDA's or Thrust's headers, as a vendored copy does.
+static bool holdsLibrary(const std::string &Folder) {
+  return llvm::any_of(std::array{"/cuda_runtime_api.h", "/thrust/version.h",
+                                 "/cub/version.cuh", "/cuda/std/version"},
+                      [&](const char *Header) {
+                        return llvm::sys::fs::exists(Folder + Header);
+                      });
+}
+
+static std::string standardFor(StringRef Asked, const Toolkit &Cuda) {
+  const LangStandard *Known = LangStandard::getLangStandardForName(Asked);
+  // CCCL 3, which comes with CUDA 13, needs C++17.
+  const bool Suits = Known && Known->isCPlusPlus11() &&
+                     (Cuda.Major < 13 || Known->isCPlusPlus17());
+  // nvcc always has GNU's extensions.
+  return "-std=gnu++" + (Suits ? Asked.split("++").second.str() : "17");
+}
+
+static void addCudaFlags(const Toolkit &Cuda, std::vector<std::string> &Flags) {
+  // Clang's own search knows fewer layouts, so the prelude includes CUDA.
+  llvm::append_values(
+      Flags, "--cuda-host-only", "--cuda-path=" + Cuda.Root, "-nocudainc",
+      "-nocudalib", "-Xclang",
+      llvm::formatv("-target-sdk-version={0}.{1}", Cuda.Major, Cuda.Minor),
+      "-idirafter" + installedPath("include/fallback"), "-include",
+      installedPath("include/cuda_tidy_prelude.h"));
+}
+
+Expected<Command> Translator::translate(StringRef File,
+                                        const BuildFlags &Flags) {
+  const std::pair Hints(CudaPath.empty() ? Flags.CudaPath : CudaPath,
+                        Flags.Nvcc);
+  if (!Toolkits.contains(Hints)) {
+    Expected<Toolkit> Found = findToolkit(Hints.first, Hints.second);
+    if (!Found)
+      return Found.takeError();
+    Toolkits[Hints] = std::move(*Found);
+  }
+  const Toolkit &Cuda = Toolkits[Hints];
+
+  Command Made{Flags.Directory, File.str(),
+               Flags.IsCuda.value_or(!llvm::is_contained(
+                   {".cpp", ".cc", ".cxx", ".c++", ".C", ".c"},
+                   llvm::sys::path::extension(File)))};
+  Made.SystemFlags = {Made.IsCuda ? "-xcuda" : "-xc++",
+                      standardFor(Flags.Standard, Cuda), "-Wno-everything",
+                      "-ferror-limit=0"};
+  if (Made.IsCuda)
+    addCudaFlags(Cuda, Made.SystemFlags);
+  llvm::append_range(Made.SystemFlags, Flags.Others);
+
+  llvm::SetVector<StringRef> SystemDirs;
+  for (const std::string &Folder : Flags.IncludeDirs) {
+    if (holdsLibrary(Folder))
+      SystemDirs.insert(Folder);
+    else if (Folder != "/usr/local/include")
+      Made.IncludeDirs.push_back(Folder);
+  }
+  SystemDirs.insert_range(Flags.SystemDirs);
+  SystemDirs.insert_range(Cuda.IncludeDirs);
+  for (const StringRef Folder : SystemDirs)
+    if (Folder != "/usr/include")
+      Made.SystemFlags.push_back("-isystem" + Folder.str());
+  llvm::erase(Made.IncludeDirs, "/usr/include");
+
+  Made.Macros = Flags.Macros;
+  Made.QuoteDirs = Flags.QuoteDirs;
+  Made.ForcedIncludes = Flags.ForcedIncludes;
+  return Made;
+}
+
+} // namespace clang::cudatidy

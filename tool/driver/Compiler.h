@@ -1,0 +1,40 @@
+// Clang, set up to read one command's file in this process.
+
+#pragma once
+
+#include "tool/driver/Command.h"
+#include "tool/driver/CompileErrors.h"
+#include "tool/driver/Inputs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+
+namespace clang::cudatidy {
+
+/// How much of the system headers is parsed.
+enum class Depth : uint8_t {
+  /// Their declarations, and only those function bodies that these need.
+  Declarations,
+  Everything,
+};
+
+class Compiler {
+public:
+  Compiler(const Command &Build, Depth Parsed);
+
+  /// Null if the command is not valid, in which case Errors says why.
+  std::shared_ptr<CompilerInvocation> Invocation;
+  IntrusiveRefCntPtr<InputRecorder> Disk;
+  CompileErrors Errors;
+
+  /// Has a file read as Text, whatever is on disk.
+  void overlay(StringRef Path, StringRef Text);
+  void run(FrontendAction &Action);
+};
+
+/// Leaves out the bodies that Depth::Declarations does without.
+class SkipsSystemBodies : public ASTConsumer {
+public:
+  bool shouldSkipFunctionBody(Decl *Function) override;
+};
+
+} // namespace clang::cudatidy

@@ -1,0 +1,29 @@
+// A compile_commands.json, whichever compilers it names.
+
+#pragma once
+
+#include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/Support/Error.h"
+
+namespace clang::cudatidy {
+
+class Database {
+public:
+  /// Reads the file at Path, or the one in that folder.
+  static Expected<Database> load(StringRef Path);
+  /// The database in a folder above File, or in such a folder's `build`.
+  static std::optional<std::string> findFor(StringRef File);
+
+  const std::string &path() const { return Path; }
+  /// In order of file name. Every name is absolute, with links resolved.
+  ArrayRef<tooling::CompileCommand> entries() const { return Entries; }
+  ArrayRef<tooling::CompileCommand> entriesFor(StringRef File) const;
+  /// The entry whose flags best suit a file that is not listed, if any.
+  const tooling::CompileCommand *nearestTo(StringRef File) const;
+
+private:
+  std::string Path;
+  std::vector<tooling::CompileCommand> Entries;
+};
+
+} // namespace clang::cudatidy

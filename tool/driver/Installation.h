@@ -1,0 +1,21 @@
+// Where the running program finds the files that were installed with it.
+
+#pragma once
+
+#include "clang/Basic/LLVM.h"
+#include <string>
+
+namespace clang::cudatidy {
+
+StringRef version();
+
+/// A file or folder under share/cuda-tidy, which lies beside bin.
+std::string installedPath(const Twine &Relative);
+
+/// The folder with Clang's own headers.
+StringRef clangResourceDirectory();
+
+/// Differs between any two builds of the program.
+const std::string &buildStamp();
+
+} // namespace clang::cudatidy

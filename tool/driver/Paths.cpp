@@ -1,0 +1,48 @@
+#include "tool/driver/Paths.h"
+
+namespace clang::cudatidy {
+
+std::string absolutePath(StringRef Path, StringRef Base) {
+  SmallString<256> Joined(Path);
+  if (!Base.empty())
+    llvm::sys::path::make_absolute(Base, Joined);
+  std::ignore = llvm::sys::fs::make_absolute(Joined);
+  SmallString<256> Real;
+  if (!llvm::sys::fs::real_path(Joined, Real))
+    return Real.str().str();
+  llvm::sys::path::remove_dots(Joined, true);
+  return Joined.str().str();
+}
+
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.starts_with("/"));
+}
+
+std::string relativeTo(StringRef Path, StringRef Folder) {
+  return (isWithin(Path, Folder) ? Path.drop_front(Folder.size()).ltrim('/')
+                                 : Path)
+      .str();
+}
+
+SmallVector<StringRef> foldersAbove(StringRef Path) {
+  SmallVector<StringRef> Folders;
+  while (!(Path = llvm::sys::path::parent_path(Path)).empty())
+    Folders.push_back(Path);
+  return Folders;
+}
+
+llvm::Error writeFile(StringRef Path, const Twine &Text) {
+  return llvm::writeToOutput(Path, [&](raw_ostream &Out) -> llvm::Error {
+    (Out << Text).flush();
+    if (Path == "/dev/null")
+      return llvm::Error::success();
+    auto &File = static_cast<llvm::raw_fd_ostream &>(Out);
+    const std::error_code Failure = File.error();
+    File.clear_error();
+    return Failure ? llvm::createFileError(Path, Failure)
+                   : llvm::Error::success();
+  });
+}
+
+} // namespace clang::cudatidy

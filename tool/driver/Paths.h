@@ -1,0 +1,27 @@
+// Files, and the forms of their paths that the tool compares and stores.
+
+#pragma once
+
+#include "clang/Basic/LLVM.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace clang::cudatidy {
+
+/// Path as seen from Base, or from the working directory, with links resolved
+/// if it exists.
+std::string absolutePath(StringRef Path, StringRef Base = "");
+
+/// Whether Path is Folder or lies in it. Both must be absolute.
+bool isWithin(StringRef Path, StringRef Folder);
+
+/// Path relative to Folder if it lies in it, and otherwise unchanged.
+std::string relativeTo(StringRef Path, StringRef Folder);
+
+/// The folders above Path, nearest first.
+SmallVector<StringRef> foldersAbove(StringRef Path);
+
+/// Writes a file atomically. A full disk is an error, and not a crash.
+llvm::Error writeFile(StringRef Path, const Twine &Text);
+
+} // namespace clang::cudatidy

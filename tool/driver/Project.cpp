@@ -1,0 +1,182 @@
+#include "tool/driver/Project.h"
+#include "tool/driver/Database.h"
+#include "tool/driver/IncludeScan.h"
+#include "tool/driver/Paths.h"
+#include "tool/driver/SourceTree.h"
+#include <set>
+
+namespace clang::cudatidy {
+namespace {
+
+using llvm::Error;
+using tooling::CompileCommand;
+
+class Planner {
+public:
+  Planner(const Request &Wanted, Configuration &Config)
+      : Wanted(Wanted), Config(Config), Clang(Wanted.CudaPath) {}
+
+  Expected<Project> plan();
+
+private:
+  Error readPaths();
+  Error openDatabase();
+  std::set<std::string> candidates() const;
+  bool isWanted(const std::string &File) const;
+  Error add(const std::string &File);
+  Expected<Command> commandFor(StringRef File, const CompileCommand *Entry,
+                               const tidy::ClangTidyOptions &Options);
+
+  const Request &Wanted;
+  Configuration &Config;
+  Translator Clang;
+  IncludeScan Scan;
+  std::optional<Database> Listed;
+  std::set<std::string> Files;
+  std::vector<std::string> Folders;
+  Project Planned;
+};
+
+Error Planner::readPaths() {
+  for (const std::string &Path : Wanted.Paths) {
+    llvm::sys::fs::file_status Status;
+    if (const std::error_code Failure = llvm::sys::fs::status(Path, Status))
+      return llvm::createFileError(Path, Failure);
+    if (is_directory(Status))
+      Folders.push_back(absolutePath(Path));
+    else if (is_regular_file(Status))
+      Files.insert(absolutePath(Path));
+    else
+      return llvm::createStringError("'" + Path + "' is not a regular file");
+  }
+  return Error::success();
+}
+
+Error Planner::openDatabase() {
+  if (Wanted.Flags)
+    return Error::success();
+  const std::optional<std::string> Path =
+      !Wanted.BuildPath.empty() ? Wanted.BuildPath
+      : !Files.empty()
+          ? Database::findFor(*Files.begin())
+          : Database::findFor(
+                (Folders.empty() ? absolutePath(".") : Folders[0]) + "/any");
+  return Path ? Database::load(*Path).moveInto(Listed) : Error::success();
+}
+
+std::set<std::string> Planner::candidates() const {
+  std::set<std::string> All = Files;
+  if (Listed)
+    for (const CompileCommand &Entry : Listed->entries())
+      if (isSourceFile(Entry.Filename) ||
+          llvm::is_contained(Entry.CommandLine, "cu"))
+        All.insert(Entry.Filename);
+  // Some builds, such as those of CMake's FindCUDA, list no .cu file.
+  for (const std::string &Folder : Folders)
+    if (!Listed || llvm::none_of(Listed->entries(), [&](const auto &Entry) {
+          return isWithin(Entry.Filename, Folder) &&
+                 StringRef(Entry.Filename).ends_with(".cu");
+        }))
+      for (const std::string &File : codeFilesIn(Folder))
+        if (Listed ? StringRef(File).ends_with(".cu") : isSourceFile(File))
+          All.insert(File);
+  return All;
+}
+
+bool Planner::isWanted(const std::string &File) const {
+  return Wanted.Paths.empty() || Files.contains(File) ||
+         llvm::any_of(Folders,
+                      [&](StringRef Folder) { return isWithin(File, Folder); });
+}
+
+Expected<Command> Planner::commandFor(StringRef File,
+                                      const CompileCommand *Entry,
+                                      const tidy::ClangTidyOptions &Options) {
+  const std::vector<std::string> None;
+  BuildFlags Flags{Entry ? Entry->Directory : absolutePath(".")};
+  Error Failure = Flags.readNvcc(Options.ExtraArgsBefore.value_or(None));
+  if (!Failure)
+    Failure = Entry ? Flags.readCommand(Entry->CommandLine)
+                    : Flags.readNvcc(Wanted.Flags.value_or(None));
+  if (Entry && Entry->Filename != File)
+    Flags.IsCuda.reset();
+  if (!Failure)
+    Failure = Flags.readNvcc(Options.ExtraArgs.value_or(None));
+  if (Failure)
+    return llvm::createFileError(File, std::move(Failure));
+  return Clang.translate(File, Flags);
+}
+
+Error Planner::add(const std::string &File) {
+  SmallVector<const CompileCommand *, 1> Entries;
+  if (Listed)
+    llvm::append_range(Entries,
+                       llvm::make_pointer_range(Listed->entriesFor(File)));
+  if (Entries.empty())
+    Entries.push_back(Listed ? Listed->nearestTo(File) : nullptr);
+  Expected<tidy::ClangTidyOptions> Options = Config.forFile(File);
+  if (!Options)
+    return Options.takeError();
+
+  std::set<std::vector<std::string>> Seen;
+  for (const CompileCommand *Entry : Entries) {
+    Expected<Command> Build = commandFor(File, Entry, *Options);
+    if (!Build)
+      return Build.takeError();
+    if (!Seen.insert(Build->arguments()).second)
+      continue;
+    const bool UsesCuda =
+        Build->IsCuda || Files.contains(File) ||
+        ((isWanted(File) || Planned.IsWhole) && Scan.of(*Build).useCuda());
+    if (UsesCuda && isWanted(File)) {
+      Planned.Jobs.push_back({std::move(*Build), *Options});
+    } else {
+      Planned.IsWhole &= !UsesCuda;
+      Planned.Unchecked.push_back(std::move(*Build));
+    }
+  }
+  return Error::success();
+}
+
+Expected<Project> Planner::plan() {
+  if (Error Failure = readPaths())
+    return Failure;
+  if (Error Failure = openDatabase())
+    return Failure;
+  if (!Listed && Wanted.Paths.empty())
+    return llvm::createStringError(
+        "nothing to check: name files or folders, or a build folder with -p");
+
+  Planned.DatabasePath = Listed ? Listed->path() : "";
+  Planned.IsWhole =
+      Listed ? llvm::all_of(Files,
+                            [&](StringRef File) {
+                              return !Listed->entriesFor(File).empty();
+                            })
+             : llvm::any_of(Folders, [](const std::string &Folder) {
+                 return projectRootOf(Folder + "/any") == Folder;
+               });
+  for (const std::string &File : candidates())
+    if (Error Failure = add(File))
+      return Failure;
+  if (Planned.Jobs.empty())
+    return llvm::createStringError(
+        "no file that uses CUDA or Thrust is in '" +
+        (Folders.empty() ? Listed->path() : Folders.front()) + "'");
+
+  std::set<std::string> Roots(Folders.begin(), Folders.end());
+  llvm::StringSet<> Looked;
+  for (const Job &Each : Planned.Jobs)
+    if (Looked.insert(llvm::sys::path::parent_path(Each.Build.File)).second)
+      Roots.insert(projectRootOf(Each.Build.File));
+  Planned.Roots.assign(Roots.begin(), Roots.end());
+  return std::move(Planned);
+}
+
+} // namespace
+
+Expected<Project> Project::open(const Request &Wanted, Configuration &Config) {
+  return Planner(Wanted, Config).plan();
+}
+
+} // namespace clang::cudatidy

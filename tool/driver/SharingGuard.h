@@ -1,0 +1,56 @@
+// Watches a parse on top of a shared header for signs that the file would have
+// meant something else by itself: a macro of its own that could have changed a
+// header, or a name from a header that it never includes.
+
+#pragma once
+
+#include "tool/driver/SharedHeader.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace clang::cudatidy {
+
+class SharingGuard : public PPCallbacks {
+public:
+  SharingGuard(const SharedHeader &Header, Preprocessor &PP);
+
+  /// Whether sharing made no difference. Call it at the end of the file.
+  bool approves(ASTContext &AST);
+
+private:
+  class NameWalk;
+
+  void InclusionDirective(SourceLocation Hash, const Token &Keyword,
+                          StringRef Name, bool IsAngled,
+                          CharSourceRange NameRange, OptionalFileEntryRef File,
+                          StringRef SearchPath, StringRef RelativePath,
+                          const Module *Suggested, bool IsImported,
+                          SrcMgr::CharacteristicKind Kind) override;
+  void MacroDefined(const Token &Name, const MacroDirective *Macro) override;
+  void MacroUndefined(const Token &Name, const MacroDefinition &Macro,
+                      const MacroDirective *Undefine) override;
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
+                    SourceRange Range, const MacroArgs *Arguments) override;
+  void Defined(const Token &Name, const MacroDefinition &Macro,
+               SourceRange Range) override;
+  void Ifdef(SourceLocation Loc, const Token &Name,
+             const MacroDefinition &Macro) override;
+  void Ifndef(SourceLocation Loc, const Token &Name,
+              const MacroDefinition &Macro) override;
+
+  void reveal(unsigned Position);
+  bool isVisible(SourceLocation Loc);
+  void noteChange(const Token &Name);
+  void noteUse(const Token &Name, const MacroDefinition &Macro);
+
+  const SharedHeader &Header;
+  Preprocessor &PP;
+  llvm::StringMap<unsigned> Positions;
+  /// For each of the header's files, whether this file has included it yet.
+  llvm::BitVector Visible;
+  /// The user's macros whose names occur in the header.
+  llvm::SmallPtrSet<const IdentifierInfo *, 8> Changed;
+  bool IsSame = true;
+};
+
+} // namespace clang::cudatidy

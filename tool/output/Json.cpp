@@ -1,0 +1,69 @@
+#include "tool/output/Summary.h"
+
+namespace clang::cudatidy {
+
+namespace json = llvm::json;
+
+static StringRef nameOf(Status Outcome) {
+  switch (Outcome) {
+  case Status::Analysed:
+    return "analysed";
+  case Status::AnalysedWithErrors:
+    return "analysed-with-errors";
+  case Status::Failed:
+    return "failed";
+  }
+  llvm_unreachable("every status has a name");
+}
+
+static json::Object describe(const Summary &Run, const Note &Each) {
+  return json::Object{{"message", asUtf8(Each.Message)},
+                      {"path", asUtf8(Run.shown(Each.Where.Path))},
+                      {"line", Each.Where.Line},
+                      {"column", Each.Where.Column}};
+}
+
+static json::Array describe(const Summary &Run, ArrayRef<Note> Notes) {
+  json::Array All;
+  for (const Note &Each : Notes)
+    All.push_back(describe(Run, Each));
+  return All;
+}
+
+static json::Value describe(const Summary &Run,
+                            const std::optional<Fix> &Remedy) {
+  if (!Remedy)
+    return nullptr;
+  json::Array Edits;
+  for (const Edit &Each : Remedy->Edits)
+    Edits.push_back(json::Object{{"path", asUtf8(Run.shown(Each.Path))},
+                                 {"offset", Each.Offset},
+                                 {"length", Each.Length},
+                                 {"text", asUtf8(Each.Text)}});
+  return json::Object{{"title", asUtf8(Remedy->Title)},
+                      {"safe", Remedy->Safe},
+                      {"edits", std::move(Edits)}};
+}
+
+void printJson(const Summary &Run, raw_ostream &Out) {
+  json::Array Files;
+  for (const Summary::File &Each : Run.Files)
+    Files.push_back(json::Object{{"path", asUtf8(Run.shown(Each.Path))},
+                                 {"status", nameOf(Each.Outcome)},
+                                 {"errors", describe(Run, Each.Errors)}});
+  json::Array Findings;
+  for (const Finding &Found : Run.Findings) {
+    json::Object Entry = describe(Run, Note{Found.Where, Found.Message});
+    Entry["check"] = Found.Check;
+    Entry["severity"] = Found.IsError ? "error" : "warning";
+    Entry["notes"] = describe(Run, Found.Notes);
+    Entry["fix"] = describe(Run, Found.Remedy);
+    Findings.push_back(std::move(Entry));
+  }
+  Out << llvm::formatv(
+      "{0:2}\n", json::Value(json::Object{{"version", 1},
+                                          {"files", std::move(Files)},
+                                          {"findings", std::move(Findings)}}));
+}
+
+} // namespace clang::cudatidy
