@@ -14,13 +14,13 @@ void objects(std::vector<int> &h, thrust::device_vector<int> &v) {
 void products(int *d, std::vector<int> &h) {
   cudaMemset(d, 0, h.size() * sizeof(h));
   // CHECK-MESSAGES: :[[@LINE-1]]:20: warning: 'sizeof(h)' is the size of
+  // CHECK-FIXES: cudaMemset(d, 0, h.size() * sizeof(int));
   cudaMemset(d, 1, sizeof(h) * sizeof(int));
   // CHECK-MESSAGES: :[[@LINE-1]]:20: warning: 'sizeof(h)' is the size of
+  // CHECK-FIXES: cudaMemset(d, 1, h.size() * sizeof(int));
   cudaMemset(d, 2, sizeof(h) / sizeof(h[0]) * 4);
   // CHECK-MESSAGES: :[[@LINE-1]]:20: warning: 'sizeof(h)' is the size of
-  // CHECK-FIXES: cudaMemset(d, 0, h.size() * sizeof(int));
-  // CHECK-FIXES-NEXT: cudaMemset(d, 1, h.size() * sizeof(int));
-  // CHECK-FIXES-NEXT: cudaMemset(d, 2, h.size() * 4);
+  // CHECK-FIXES: cudaMemset(d, 2, h.size() * 4);
 }
 
 void shared_size(std::vector<int> &h) {
