@@ -1,7 +1,9 @@
 #include "tool/driver/Analysis.h"
 #include "checks/core/Check.h"
 #include "tool/driver/Chevrons.h"
+#include "tool/driver/Compiler.h"
 #include "tool/driver/SharingGuard.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 namespace clang::cudatidy {

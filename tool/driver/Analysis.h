@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "tool/driver/Compiler.h"
 #include "tool/driver/Project.h"
 #include "tool/driver/Result.h"
 #include "tool/driver/SharedHeader.h"

@@ -8,6 +8,13 @@
 
 namespace clang::cudatidy {
 
+/// How much of the system headers is parsed.
+enum class Depth : uint8_t {
+  /// Their declarations, and only those function bodies that these need.
+  Declarations,
+  Everything,
+};
+
 struct Command {
   std::string Directory;
   std::string File;

@@ -1,6 +1,7 @@
 #include "tool/driver/Compiler.h"
 #include "tool/driver/Installation.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 

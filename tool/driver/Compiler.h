@@ -5,17 +5,11 @@
 #include "tool/driver/Command.h"
 #include "tool/driver/CompileErrors.h"
 #include "tool/driver/Inputs.h"
-#include "clang/Frontend/CompilerInstance.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/FrontendAction.h"
 
 namespace clang::cudatidy {
-
-/// How much of the system headers is parsed.
-enum class Depth : uint8_t {
-  /// Their declarations, and only those function bodies that these need.
-  Declarations,
-  Everything,
-};
 
 class Compiler {
 public:

@@ -1,8 +1,10 @@
 #include "tool/driver/SharedHeader.h"
 #include "tool/driver/Compiler.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 #include <set>
@@ -12,6 +14,21 @@ namespace {
 
 constexpr llvm::StringLiteral UnionPath = "/cuda-tidy-shared-header";
 constexpr unsigned LinesPerName = 3;
+
+/// Instantiates, once, the classes that most Thrust files would each pay for.
+constexpr llvm::StringLiteral CommonVectors = R"(
+namespace __cuda_tidy_shared {
+template <typename T> void use(::thrust::device_vector<T> &On) {
+  ::thrust::device_vector<T> Copy(On.size()), Filled(1, T());
+  ::thrust::device_vector<T> Part(On.begin(), On.end()), Whole = On;
+  T First = *(On.cbegin() + (On.end() - On.begin()));
+  On[0] = First = On[0] + *On.begin();
+  ::thrust::raw_pointer_cast(On.data());
+}
+template void use(::thrust::device_vector<int> &);
+template void use(::thrust::device_vector<float> &);
+}
+)";
 
 uint32_t hashOf(StringRef Identifier) {
   return static_cast<uint32_t>(llvm::xxh3_64bits(Identifier));
@@ -55,6 +72,21 @@ private:
   llvm::DenseMap<FileEntryRef, unsigned> Positions;
 };
 
+/// Each file that uses the header would otherwise load all its functions, to
+/// report errors that were put off. There are none, or it would not be used.
+class DropsDeferredChecks : public SkipsSystemBodies {
+public:
+  explicit DropsDeferredChecks(CompilerInstance &Instance)
+      : Instance(Instance) {}
+
+  void HandleTranslationUnit(ASTContext &) override {
+    Instance.getSema().DeclsToCheckForDeferredDiags.clear();
+  }
+
+private:
+  CompilerInstance &Instance;
+};
+
 class Precompile : public GeneratePCHAction {
 public:
   explicit Precompile(SharedHeader &Header) : Header(Header) {}
@@ -92,10 +124,10 @@ private:
         std::make_unique<IncludeGraph>(PP.getSourceManager(), Header));
     PP.addPPCallbacks(std::make_unique<Blame>(*this, PP));
     std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.push_back(std::make_unique<DropsDeferredChecks>(Instance));
     Both.push_back(GeneratePCHAction::CreateASTConsumer(Instance, File));
-    if (!Both.front())
+    if (!Both.back())
       return nullptr;
-    Both.push_back(std::make_unique<SkipsSystemBodies>());
     return std::make_unique<MultiplexConsumer>(std::move(Both));
   }
 
@@ -142,6 +174,8 @@ SharedHeader SharedHeader::build(Command Build, std::vector<std::string> Names,
     for (const std::string &Name : Names)
       Union += llvm::formatv(
           "#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Name);
+    if (Attempt == 0 && llvm::is_contained(Names, "thrust/device_vector.h"))
+      Union += CommonVectors;
     Clang.overlay(UnionPath, Union);
     Clang.Invocation->getFrontendOpts().OutputFile = Output;
     Clang.Invocation->getFrontendOpts().IncludeTimestamps = false;
@@ -153,7 +187,8 @@ SharedHeader SharedHeader::build(Command Build, std::vector<std::string> Names,
       Header.Precompiled = readInput(Output);
       break;
     }
-    if (Action.Faulty.empty() || *Action.Faulty.rbegin() >= Names.size())
+    std::erase_if(Action.Faulty, [&](size_t At) { return At >= Names.size(); });
+    if (Action.Faulty.empty() && Attempt > 0)
       break;
     for (const size_t Index : llvm::reverse(Action.Faulty))
       Names.erase(Names.begin() + static_cast<ptrdiff_t>(Index));
