@@ -93,8 +93,8 @@ config.substitutions += [
     ("%refuses", script("refuses.py")),
     ("%exactly", "FileCheck %s --match-full-lines "
      "--implicit-check-not={{.}} --check-prefix"),
-    ("%enter-scratch", "rm -rf %t && split-file %s %t && "
-     f"cp -R {shlex.quote(str(support))}/Inputs/. %t && cd %t"),
+    ("%enter-scratch",
+     shlex.quote(str(support / "make-scratch")) + " %s %t && cd %t"),
     ("%plugin", shlex.quote(str(build / "lib" / "libCudaTidyPlugin.so"))),
     ("%root", shlex.quote(str(source))),
     ("%nvcc", shlex.quote(nvcc or "nvcc")),

@@ -1,0 +1,2 @@
+#include <vector>
+using Buffer = std::vector<int>;

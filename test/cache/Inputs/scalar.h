@@ -1,0 +1,2 @@
+#include <vector>
+using Buffer = int; // same size
