@@ -242,8 +242,14 @@ void ContainerInDeviceCodeCheck::inspectLambda(Unit &TU,
   if (Faulty.empty())
     return;
   const Claim Share = flattenCaptures(TU, Lambda, Faulty);
-  for (Report *Entry : Entries)
+  for (Report *Entry : Entries) {
     Own.explainContainerErrors(Entry->fix(Share));
+    // The library fails to copy the lambda on the device.
+    for (const Handover &Passed : TU.get<DeviceCode>().Functors)
+      if (Passed.Value->getType()->getAsCXXRecordDecl() ==
+          Lambda->getLambdaClass())
+        Entry->explains(callOf(Passed.Site)->Name->getSourceRange());
+  }
 }
 
 /// A container that device code makes for itself, or finds in a global.
