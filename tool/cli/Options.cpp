@@ -1,7 +1,9 @@
 #include "tool/cli/Options.h"
+#include "tool/cli/ErrorCapture.h"
 #include "tool/driver/Filter.h"
 #include "tool/driver/Installation.h"
 #include "clang/Basic/Version.h"
+#include "clang/Format/Format.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
 
@@ -119,23 +121,27 @@ std::string firstComplaint(StringRef Text) {
   return Line;
 }
 
-llvm::Error parseFlags(ArrayRef<const char *> Arguments) {
+llvm::Error parseFlags(ArrayRef<const char *> Arguments,
+                       const ErrorCapture &Complaints) {
   cl::HideUnrelatedOptions({&Input, &Fixing, &Reports, &Speed});
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "cuda-tidy " << version() << " (Clang " CLANG_VERSION_STRING ")\n";
   });
-  std::string Complaints;
-  llvm::raw_string_ostream Out(Complaints);
   if (!cl::ParseCommandLineOptions(
           static_cast<int>(Arguments.size()), Arguments.data(),
-          "finds and fixes host/device mistakes in CUDA and Thrust\n", &Out))
-    return llvm::createStringError(firstComplaint(Complaints));
+          "finds and fixes host/device mistakes in CUDA and Thrust\n",
+          &llvm::errs()))
+    return llvm::createStringError(firstComplaint(Complaints.text()));
   if (ConfigText.given() && ConfigFile.given())
     return llvm::createStringError("give --config or --config-file, not both");
   if (Verify.given() && (Diff || !(ApplyFixes || FixNotes)))
     return llvm::createStringError("--verify needs --fix, and no --diff");
   if (!(Timeout >= 0))
     return llvm::createStringError("--timeout must not be negative");
+  if (FormatStyle.given() && FormatStyle != "file" &&
+      llvm::errorToBool(format::getStyle(FormatStyle, "", "none").takeError()))
+    return llvm::createStringError("--format-style: '" + FormatStyle +
+                                   "' is not a clang-format style");
   return llvm::Error::success();
 }
 
@@ -172,7 +178,8 @@ Expected<Configuration> configuration() {
 Expected<Options> Options::parse(ArrayRef<const char *> Arguments) {
   const auto Own =
       Arguments.take_until([](StringRef Word) { return Word == "--"; });
-  if (llvm::Error Failure = parseFlags(Own))
+  const ErrorCapture Complaints;
+  if (llvm::Error Failure = parseFlags(Own, Complaints))
     return Failure;
   Options Read{{Paths, BuildPath, std::nullopt, CudaPath}};
   if (Own.size() < Arguments.size())

@@ -1,4 +1,6 @@
 #include "tool/cli/Run.h"
+#include "checks/core/Rule.h"
+#include "clang-tidy/GlobList.h"
 #include "tool/driver/Filter.h"
 #include "tool/fix/Diff.h"
 #include "tool/fix/Export.h"
@@ -61,7 +63,16 @@ static ExitStatus report(const Fixed &State, const Options &Asked) {
   return Run.Findings.empty() || Asked.ExitsZero ? Clean : FindingsRemain;
 }
 
+static bool runsAnyCheck(const Job &Task) {
+  const tidy::GlobList Enabled(Task.Options.Checks.value_or(""));
+  return llvm::any_of(allRules(), [&](const Rule *Record) {
+    return Enabled.contains(Record->Name);
+  });
+}
+
 Expected<ExitStatus> run(const Project &Checked, const Options &Asked) {
+  if (llvm::none_of(Checked.Jobs, runsAnyCheck))
+    return llvm::createStringError("no check is on; see --list-checks");
   const bool UsesColor =
       Asked.UsesColor.value_or(Checked.Jobs.front().Options.UseColor.value_or(
           llvm::outs().has_colors()));

@@ -80,6 +80,7 @@ Error writeChanges(const Changes &Made, StringRef Verify) {
   // system() outlives an interrupt, which then counts as a failure. The
   // command's output must not mix with the report.
   if (Verify.empty() || Made.Files.empty() ||
+      // NOLINTNEXTLINE(bugprone-command-processor): the user typed it.
       std::system(("exec >&2\n" + Verify).str().c_str()) == 0)
     return Error::success();
 

@@ -1,1 +1,2 @@
-// Clang's CUDA wrapper includes this header, which a toolkit without cuRAND lacks.
+// Clang's CUDA wrapper includes this header, which a toolkit without cuRAND
+// lacks.
