@@ -5,7 +5,17 @@
 #define CUDA_TIDY_RULES(RULE)                                                  \
   RULE(ContainerInDeviceCode)                                                  \
   RULE(MemcpyContainer)                                                        \
-  RULE(NestedDeviceVector)
+  RULE(BraceInitSize)                                                          \
+  RULE(DeviceReferenceMember)                                                  \
+  RULE(DeviceVectorCopy)                                                       \
+  RULE(ElementAccessInLoop)                                                    \
+  RULE(IteratorPointerMismatch)                                                \
+  RULE(MismatchedRange)                                                        \
+  RULE(NarrowInitValue)                                                        \
+  RULE(NestedDeviceVector)                                                     \
+  RULE(OverlappingRanges)                                                      \
+  RULE(ProxyInVarargs)                                                         \
+  RULE(StaticDeviceVector)
 
 namespace clang::cudatidy {
 

@@ -1,0 +1,29 @@
+// The types of expressions that Clang dropped after an error, read from tokens.
+//
+// A failed cast or subscript leaves nothing in the AST, and any error empties
+// the instance of a template. This reads a variable and the members, calls and
+// subscripts that follow it, which is enough to see what such code was given.
+
+#pragma once
+
+#include "checks/core/Unit.h"
+
+namespace clang::cudatidy {
+
+struct TypedTokens {
+  TokenSpan Tokens;
+  QualType Type;
+  const FunctionDecl *Function;
+};
+
+struct DroppedCode {
+  explicit DroppedCode(Unit &TU);
+
+  /// For `a.b[i]`, each of `a`, `a.b` and `a.b[i]`.
+  std::vector<TypedTokens> Operands;
+};
+
+/// Whether a `(` starts arguments or a condition, and not a nested expression.
+bool followsName(const RawToken *Open);
+
+} // namespace clang::cudatidy

@@ -1,0 +1,245 @@
+#include "checks/core/Check.h"
+#include "checks/cuda/Algorithms.h"
+#include "checks/cuda/DeviceCode.h"
+#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/Handles.h"
+#include "checks/rewrite/ContainerFixes.h"
+#include "checks/rewrite/Editor.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace clang::cudatidy {
+namespace {
+
+/// Follows a vector, and the iterators and proxies that come from it.
+class Reads {
+public:
+  explicit Reads(Unit &TU) : TU(TU) {}
+
+  bool only(const VarDecl *Variable) {
+    return !Visited.insert(Variable).second ||
+           llvm::all_of(TU.Code.references(Variable),
+                        [&](const Expr *Use) { return only(Use); });
+  }
+
+private:
+  bool only(const Expr *Value) {
+    const QualType Type = Value->getType();
+    const bool IsProxy = !proxiedElement(Type).isNull();
+    if (Type->isArithmeticType() && Value->isPRValue())
+      return true;
+    if (IsProxy && isWrittenTo(Value, TU))
+      return false;
+    if (const VarDecl *Variable = TU.Code.initialized(Value))
+      return onlyThrough(Variable, Type);
+    const Stmt *Parent = TU.Code.writtenParent(Value);
+    if (isa_and_nonnull<MemberExpr>(Parent))
+      Parent = TU.Code.parent(Parent);
+    if (!Parent || isa<RecoveryExpr, LambdaExpr>(Parent))
+      return false;
+    if (const auto *Loop = dyn_cast<CXXForRangeStmt>(Parent);
+        Loop && asWritten(Loop->getRangeInit()) == asWritten(Value))
+      return proxiedElement(Loop->getLoopVariable()->getType()).isNull() ||
+             only(Loop->getLoopVariable());
+    if (const auto Site = callOf(Parent))
+      return onlyIn(*Site, Value);
+    if (const auto *Made = dyn_cast<CXXConstructExpr>(Parent))
+      return IsProxy || isCopyToOtherType(Made->getType(), Type);
+    return IsProxy || !isa<Expr, ReturnStmt>(Parent);
+  }
+
+  /// A copy of the same type marks a sink, which should move and not refer.
+  static bool isCopyToOtherType(QualType Target, QualType Source) {
+    return containerOf(Target) &&
+           !ASTContext::hasSameUnqualifiedType(Target, Source);
+  }
+
+  bool onlyThrough(const VarDecl *Variable, QualType Given) {
+    const QualType Type = Variable->getType();
+    if (containerOf(Type) && !Type->isReferenceType())
+      return isCopyToOtherType(Type, Given);
+    if (Type->isPointerType() && Type->getPointeeType().isConstQualified())
+      return true;
+    if (!proxiedElement(Given).isNull() && proxiedElement(Type).isNull())
+      return true;
+    return Type->getContainedAutoType() && only(Variable);
+  }
+
+  bool onlyIn(const Call &Site, const Expr *Value) {
+    const StringRef Name = nameOf(Site.Callee);
+    const size_t Index =
+        llvm::find_if(Site.Arguments,
+                      [&](const Expr *Each) {
+                        return asWritten(Each) == asWritten(Value);
+                      }) -
+        Site.Arguments.begin();
+    const bool IsProxy = !proxiedElement(Value->getType()).isNull();
+    if (const auto Algorithm = algorithmCallOf(Site); Algorithm && !IsProxy) {
+      size_t Slot = Index - (Algorithm->Policy ? 1 : 0);
+      if (Algorithm->operand(Slot) == Operand::Last)
+        --Slot;
+      return llvm::is_contained(
+                 {Operand::First, Operand::Input, Operand::Lookup},
+                 Algorithm->operand(Slot)) &&
+             (!Algorithm->has(Algorithm::ReturnsInput) || only(Site.Node));
+    }
+    const bool IsLibrary = !TU.isUsers(Site.Callee->getLocation());
+    const OverloadedOperatorKind Operator =
+        Site.Callee->getOverloadedOperator();
+    if (IsLibrary && Operator != OO_Equal &&
+        (IsProxy ? Operator == OO_Amp
+                 : Operator != OO_None || Name.starts_with("make_") ||
+                       llvm::is_contained({"begin", "end", "rbegin", "rend",
+                                           "data", "front", "back", "get",
+                                           "raw_pointer_cast", "distance"},
+                                          Name)))
+      return Site.Node->getType()->isBooleanType() || only(Site.Node);
+    if (Index == Site.Arguments.size())
+      return isa<CXXMethodDecl>(Site.Callee) &&
+             cast<CXXMethodDecl>(Site.Callee)->isConst();
+    if (Index >= Site.Callee->getNumParams())
+      return IsProxy;
+    const QualType Taken = Site.Callee->getParamDecl(Index)->getType();
+    if (IsProxy)
+      return proxiedElement(Taken).isNull() || Operator != OO_None;
+    if (Operator == OO_Equal)
+      return Site.Object && isCopyToOtherType(asWritten(Site.Object)->getType(),
+                                              Value->getType());
+    return (containerOf(Taken) || Taken->isPointerType()) &&
+           Taken->isPointerOrReferenceType() &&
+           Taken->getPointeeType().isConstQualified();
+  }
+
+  Unit &TU;
+  llvm::SmallPtrSet<const VarDecl *, 4> Visited;
+};
+
+bool isDeviceVectorByValue(const ParmVarDecl *Parameter) {
+  const std::optional<Container> Kind = containerOf(Parameter->getType());
+  return Kind && Kind->onDevice() && !Parameter->getType()->isReferenceType();
+}
+
+bool isNeedlessCopy(Unit &TU, const FunctionDecl *Function, unsigned Index) {
+  const ParmVarDecl *Parameter = Function->getParamDecl(Index);
+  return isDeviceVectorByValue(Parameter) && !Function->isInvalidDecl() &&
+         Parameter->isReferenced() &&
+         (Parameter->getType().isConstQualified() ||
+          Reads(TU).only(Parameter)) &&
+         llvm::none_of(bodyTokens(TU, Function), [&](const RawToken &Token) {
+           return names(TU, Token, Parameter) &&
+                  TU.Code.namedAt(Token.Loc).empty();
+         });
+}
+
+/// Whether the function is called, and only with vectors that it can take over.
+bool getsOnlyTemporaries(Unit &TU, const FunctionDecl *Function, int Index) {
+  bool IsCalled = false;
+  for (const Call &Site : TU.get<Calls>().All)
+    if (declaresSameEntity(Site.Callee, Function) && Site.argument(Index)) {
+      if (asWritten(Site.argument(Index))->isLValue())
+        return false;
+      IsCalled = true;
+    }
+  return IsCalled;
+}
+
+/// The edits hold only if the unit with the definition asks for them.
+Editor passByReference(Unit &TU, const FunctionDecl *Function, unsigned Index) {
+  Editor Edits(TU, "take the vector by const reference");
+  const FunctionDecl *Written = patternOf(Function);
+  claim(Edits.Share, TU, Written);
+  Edits.Share.Key += "#copy" + std::to_string(Index);
+  Edits.Share.AwaitsDefinition = !Written->isDefined();
+  for (const FunctionDecl *Each : Written->redecls()) {
+    const ParmVarDecl *Parameter = Each->getParamDecl(Index);
+    const RawToken *First = TU.Raw.at(Parameter->getBeginLoc());
+    const RawToken *Name = TU.Raw.at(Parameter->getLocation());
+    if (!First || !Name || Parameter->getLocation().isMacroID()) {
+      Edits.decline(Each->getLocation(), "a macro declares this parameter");
+      continue;
+    }
+    const StringRef Type = TokenSpan{First, Name - 1}.text();
+    Edits.replace(
+        {First->Loc, Name[nameOf(Parameter).empty() ? -1 : 0].Loc},
+        formatv("{0}{1} &{2}",
+                Parameter->getType().isConstQualified() ? "" : "const ", Type,
+                nameOf(Parameter)),
+        "read");
+  }
+  for (const Expr *Use : TU.Code.references(Function))
+    if (const auto Site = callOf(TU.Code.writtenParent(Use));
+        !Site || Site->Name != Use)
+      Edits.decline(Use->getBeginLoc(), "this depends on the function's type");
+  return Edits;
+}
+
+/// Whether the function could change the caller's vector by another way.
+bool mayWriteToOriginal(const FunctionDecl *Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  return (Method && Method->isInstance() && !Method->isConst()) ||
+         llvm::any_of(Function->parameters(), [](const ParmVarDecl *Each) {
+           const QualType Type = Each->getType();
+           return Type->isPointerOrReferenceType() &&
+                  !Type->getPointeeType().isConstQualified();
+         });
+}
+
+class DeviceVectorCopyCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    llvm::MapVector<const FunctionDecl *, SmallVector<const FunctionDecl *, 1>>
+        Instances;
+    for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>()) {
+      const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+      if (Function->isTemplated() || !runsOnlyOnHost(Function) ||
+          (Method && Method->isVirtual()) ||
+          patternOf(Function)->getNumParams() != Function->getNumParams() ||
+          llvm::any_of(patternOf(Function)->parameters(),
+                       std::mem_fn(&ParmVarDecl::isParameterPack)))
+        continue;
+      if (Function->doesThisDeclarationHaveABody())
+        Instances[patternOf(Function)].push_back(Function);
+      else if (!Function->isDefined() && !Function->isTemplateInstantiation())
+        for (const auto &[Index, Each] :
+             llvm::enumerate(Function->parameters()))
+          if (isDeviceVectorByValue(Each))
+            contribute(passByReference(TU, Function, Index).finish());
+    }
+    for (const auto &[Written, All] : Instances)
+      for (unsigned Index = 0; Index < Written->getNumParams(); ++Index)
+        if (llvm::all_of(All,
+                         [&](const FunctionDecl *Each) {
+                           return isNeedlessCopy(TU, Each, Index);
+                         }) &&
+            !getsOnlyTemporaries(TU, All.front(), static_cast<int>(Index)))
+          reportCopy(TU, All.front(), Index);
+  }
+
+  void reportCopy(Unit &TU, const FunctionDecl *Function, unsigned Index) {
+    const ParmVarDecl *Parameter = Function->getParamDecl(Index);
+    Editor Edits = passByReference(TU, Function, Index);
+    Edits.Share.Definition = TU.locate(patternOf(Function)->getLocation());
+    Edits.need("read");
+    if (mayWriteToOriginal(Function))
+      Edits.guess();
+    const Claim Share = Edits.finish();
+    contribute(Share);
+    report(Parameter->getLocation(),
+           formatv("{0} is only read, but each call of {1} allocates device "
+                   "memory and copies the whole vector for it",
+                   quote(Parameter), quote(Function)))
+        .fix(Share);
+  }
+};
+
+} // namespace
+
+extern const Rule DeviceVectorCopy{
+    "thrust-device-vector-copy", Enabled::OptIn, Fixes::Safe,
+    "A device_vector parameter is copied and only read.",
+    make<DeviceVectorCopyCheck>};
+
+} // namespace clang::cudatidy
