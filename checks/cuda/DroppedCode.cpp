@@ -10,25 +10,29 @@ bool followsName(const RawToken *Open) {
          Open[-1].isAnyOf({">", ">>>", "]"});
 }
 
+static bool isEmptied(const FunctionDecl *Function) {
+  return Function->isTemplateInstantiation() && Function->isInvalidDecl();
+}
+
 namespace {
 class Reader {
 public:
-  Reader(Unit &TU, std::vector<TypedTokens> &Found) : TU(TU), Found(Found) {
+  Reader(Unit &TU, DroppedCode &Result) : TU(TU), Found(Result.Operands) {
     for (const VarDecl *Each : TU.Code.declared<VarDecl>())
+      Variables[nameOf(Each)].push_back(Each);
+    for (const VarDecl *Each : Result.Locals)
       Variables[nameOf(Each)].push_back(Each);
   }
 
   void read(const FunctionDecl *Next) {
     Function = Next;
-    const bool IsEmptied =
-        Function->isTemplateInstantiation() && Function->isInvalidDecl();
     int OpenConditionals = 0;
     for (const RawToken &Token : bodyTokens(TU, Function)) {
       if (Token.InDirective && (&Token)[-1].is("#"))
         OpenConditionals += Token.Text.starts_with("if") - Token.is("endif");
       if (!Token.isWord() || Token.InDirective || OpenConditionals > 0 ||
           (Token.isQualified() && !(&Token)[-2].is("this")) ||
-          !(IsEmptied || TU.Code.namedAt(Token.Loc).empty()))
+          !(isEmptied(Function) || TU.Code.namedAt(Token.Loc).empty()))
         continue;
       follow({Token.isQualified() ? &Token - 2 : &Token, &Token},
              typeOfName(Token));
@@ -135,11 +139,16 @@ private:
 DroppedCode::DroppedCode(Unit &TU) {
   if (!TU.AST.getDiagnostics().hasErrorOccurred())
     return;
-  Reader Bodies(TU, Operands);
+  for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
+    if (isEmptied(Function))
+      for (const Decl *Each : Function->decls())
+        if (const auto *Local = dyn_cast<VarDecl>(Each);
+            Local && Local->isLocalVarDecl())
+          Locals.push_back(Local);
+  Reader Bodies(TU, *this);
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
     if (!Function->isTemplated() && !isLambdaCallOperator(Function) &&
-        (Function->doesThisDeclarationHaveABody() ||
-         (Function->isTemplateInstantiation() && Function->isInvalidDecl())))
+        (Function->doesThisDeclarationHaveABody() || isEmptied(Function)))
       Bodies.read(Function);
 }
 

@@ -21,6 +21,8 @@ struct DroppedCode {
 
   /// For `a.b[i]`, each of `a`, `a.b` and `a.b[i]`.
   std::vector<TypedTokens> Operands;
+  /// The local variables of emptied instances, which no statement leads to.
+  std::vector<const VarDecl *> Locals;
 };
 
 /// Whether a `(` starts arguments or a condition, and not a nested expression.

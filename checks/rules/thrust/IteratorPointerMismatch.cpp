@@ -84,6 +84,10 @@ StringRef operatorOf(const Expr *Node, Unit &TU) {
   return Token ? Token[1].Text : "";
 }
 
+bool isRelation(StringRef Operator) {
+  return llvm::is_contained({"-", "==", "!=", "<", "<=", ">", ">="}, Operator);
+}
+
 std::array<const Expr *, 2> operandsOf(const Expr *Node) {
   if (const auto *Site = dyn_cast<CXXOperatorCallExpr>(Node))
     return {Site->getArg(0), Site->getArg(1)};
@@ -101,8 +105,7 @@ std::vector<Pair> mixedPairs(Unit &TU) {
   };
   for (const Expr *Node : TU.Code.all<Expr>()) {
     const auto Site = callOf(Node);
-    if (llvm::is_contained({"-", "==", "!=", "<", "<=", ">", ">="},
-                           operatorOf(Node, TU)) &&
+    if (isRelation(operatorOf(Node, TU)) &&
         !(Site && TU.isUsers(Site->Callee->getLocation())))
       Add({Node, operandsOf(Node)[0], operandsOf(Node)[1]});
     else if (Site && isa<RecoveryExpr>(Node) && Site->Arguments.size() == 2 &&
@@ -145,7 +148,10 @@ private:
     Pairs = mixedPairs(TU);
     for (const Pair &Each : Pairs)
       reportPair(TU, Each);
-    for (const VarDecl *Variable : TU.Code.declared<VarDecl>())
+    const DroppedCode &Dropped = TU.get<DroppedCode>();
+    std::vector<const VarDecl *> Variables = Dropped.Locals;
+    llvm::append_range(Variables, TU.Code.declared<VarDecl>());
+    for (const VarDecl *Variable : Variables)
       if (Variable->hasInit() && !Variable->isTemplated() &&
           isa<RecoveryExpr>(Variable->getInit()->IgnoreImplicit()))
         inspectFlow(TU, givenValue(Variable->getInit()), Variable->getType(),
@@ -161,8 +167,17 @@ private:
               formatv("parameter {0} of {1}", Index + 1, quote(Site.Callee))
                   .str(),
               Site.Node->getSourceRange(), Site.Callee);
-    for (const TypedTokens &Operand : TU.get<DroppedCode>().Operands)
+    std::optional<TypedTokens> Previous;
+    for (const TypedTokens &Operand : Dropped.Operands) {
       inspectCast(TU, Operand);
+      if (!handleOf(Operand.Type) ||
+          Operand.Tokens.Last[1].isAnyOf({".", "->", "["}))
+        continue;
+      inspectDroppedArgument(TU, Operand);
+      if (Previous && Previous->Tokens.Last + 2 == Operand.Tokens.First)
+        inspectDroppedPair(TU, *Previous, Operand);
+      Previous = Operand;
+    }
   }
 
   void inspectFailure(Unit &TU, const RecoveryExpr *Failed) {
@@ -259,13 +274,19 @@ private:
            {std::pair(Each.Left, Each.Right), std::pair(Each.Right, Each.Left)})
         if (variableOf(Own) == Variable && handleIn(Other)->Is == Given->Is)
           Suited.insert(TU.Raw.at(asWritten(Own)->getBeginLoc()));
-    if (Suited.empty())
+    if (Given->isRaw() && Suited.empty())
       return false;
+    unsigned Uses = 0;
     for (const RawToken &Token :
          bodyTokens(TU, cast<FunctionDecl>(Variable->getDeclContext())))
-      if (names(TU, Token, Variable) && Token.Loc != Variable->getLocation() &&
-          !Suited.contains(&Token) && (Given->isRaw() || !(&Token)[-1].is("*")))
-        return false;
+      if (names(TU, Token, Variable) && Token.Loc != Variable->getLocation()) {
+        if (!Suited.contains(&Token) &&
+            (Given->isRaw() || !(&Token)[-1].is("*")))
+          return false;
+        ++Uses;
+      }
+    if (Uses == 0)
+      return false;
     Edits.groupAt(Group).replace(
         {Variable->getBeginLoc(), Variable->getLocation()},
         formatv("{0}auto {1}",
@@ -290,18 +311,73 @@ private:
     if (!IsCast || !Given || Given->isRaw() ||
         Span.Last[1].isAnyOf({".", "->", "["}))
       return;
-    report(Span.First->Loc,
-           formatv("'{0}' is {1}, which no cast turns into a raw pointer",
-                   Span.text(), Given->description()),
-           Operand.Function)
+    reportDropped(TU, Span, Operand.Function, *Given, Form::Raw,
+                  "which no cast turns into a raw pointer");
+  }
+
+  void inspectDroppedPair(Unit &TU, const TypedTokens &Left,
+                          const TypedTokens &Right) {
+    const Handle One = *handleOf(Left.Type);
+    const Handle Other = *handleOf(Right.Type);
+    if (One.Is == Other.Is || !isRelation(Left.Tokens.Last[1].Text) ||
+        Left.Tokens.First[-1].isAnyOf({"*", "&", "!", "-"}))
+      return;
+    const auto [Plain, Wrapped] =
+        One.Is < Other.Is ? std::pair(Left, Right) : std::pair(Right, Left);
+    reportDropped(TU, Wrapped.Tokens, Wrapped.Function, *handleOf(Wrapped.Type),
+                  handleOf(Plain.Type)->Is,
+                  formatv("but '{0}' is {1}; a distance or comparison needs "
+                          "two of one kind",
+                          Plain.Tokens.text(),
+                          handleOf(Plain.Type)->description())
+                      .str());
+  }
+
+  /// An argument of a launch, if all kernels of that name want a raw pointer.
+  void inspectDroppedArgument(Unit &TU, const TypedTokens &Operand) {
+    const RawToken *Open = enclosingBracket(Operand.Tokens.First);
+    if (handleOf(Operand.Type)->isRaw() || !Open || !Open[-1].is(">>>"))
+      return;
+    const SmallVector<TokenSpan> Items = itemsIn(Open);
+    const auto *Item = llvm::find_if(Items, [&](TokenSpan Each) {
+      return Each.First == Operand.Tokens.First;
+    });
+    const RawToken *Name = Open;
+    while (!Name->isPadding() && !Name[1].is("<<<"))
+      --Name;
+    if (Item == Items.end())
+      return;
+    const size_t Index = Item - Items.begin();
+    const FunctionDecl *Kernel = nullptr;
+    for (const FunctionDecl *Each : TU.Code.declared<FunctionDecl>())
+      if (isKernel(Each) && Name->is(nameOf(Each))) {
+        if (Index >= Each->getNumParams() ||
+            !Each->getParamDecl(Index)->getType()->isPointerType())
+          return;
+        Kernel = Each;
+      }
+    if (Kernel)
+      reportDropped(TU, Operand.Tokens, Operand.Function,
+                    *handleOf(Operand.Type), Form::Raw,
+                    formatv("but parameter {0} of {1} is a raw pointer",
+                            Index + 1, quote(Kernel))
+                        .str());
+  }
+
+  void reportDropped(Unit &TU, TokenSpan Span, const FunctionDecl *Function,
+                     const Handle &Given, Form Wanted, StringRef Fault) {
+    Editor Edits(TU, "unwrap the pointer");
+    const std::string Address = Given.Is == Form::Iterator ? "&*" : "";
+    if (Wanted == Form::Raw)
+      Edits.wrap(Span.range(), "thrust::raw_pointer_cast(" + Address, ")");
+    else
+      Edits.insertBefore(Span.range(), Address);
+    report(
+        Span.First->Loc,
+        formatv("'{0}' is {1}, {2}", Span.text(), Given.description(), Fault),
+        Function)
         .explains(statementAround(Span.First).range())
-        .fix(Editor(TU, "unwrap the pointer")
-                 .wrap(Span.range(),
-                       Given->Is == Form::Iterator
-                           ? "thrust::raw_pointer_cast(&*"
-                           : "thrust::raw_pointer_cast(",
-                       ")")
-                 .finish());
+        .fix(Edits.finish());
   }
 
   std::vector<Pair> Pairs;

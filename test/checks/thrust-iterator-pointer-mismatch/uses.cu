@@ -84,7 +84,20 @@ template <typename T> long index_of_top(thrust::device_vector<T> &v) {
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'top' is a device_vector iterator and 'v.data()' is
   // CHECK-FIXES: return &*top - v.data();
 }
-long instance(Floats &v) { return index_of_top(v); }
+
+template <typename T> long emptied(thrust::device_vector<T> &v, T *raw) {
+  thrust::device_ptr<T> p(raw);
+  scale<<<1, 1>>>(v.data(), 1);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'v.data()' is a thrust::device_ptr, but parameter 1 of 'scale'
+  // CHECK-FIXES: scale<<<1, 1>>>(thrust::raw_pointer_cast(v.data()), 1);
+  auto top = thrust::max_element(p, p + 2);
+  return top - raw;
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'top' is a thrust::device_ptr, but 'raw' is a raw pointer
+  // CHECK-FIXES: return thrust::raw_pointer_cast(top) - raw;
+}
+long instance(Floats &v, float *raw) {
+  return index_of_top(v) + emptied(v, raw);
+}
 
 long silent(Floats &v, thrust::device_ptr<float> p, float *raw) {
   visit<<<1, 1>>>(v.begin());
