@@ -20,6 +20,7 @@ import hashlib
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -51,9 +52,11 @@ def working_nvcc():
     nvcc = shutil.which("nvcc", path=folders)
     if not nvcc:
         return None
-    root = Path(nvcc).resolve().parent.parent
-    back_ends = ["nvvm/bin/cicc", "lib/nvidia-cuda-toolkit/bin/cicc"]
-    return nvcc if any((root / each).exists() for each in back_ends) else None
+    with tempfile.TemporaryDirectory() as folder:
+        probe = subprocess.run(
+            [nvcc, "-x", "cu", "-ptx", os.devnull, "-o", f"{folder}/empty.ptx"],
+            capture_output=True)
+    return nvcc if probe.returncode == 0 else None
 
 
 def script(name):
@@ -66,6 +69,10 @@ config.suffixes = [".cu", ".cpp", ".test"]
 config.excludes = ["Inputs", "support"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(scratch_root())
+
+# A test that hangs must not hold up the rest.
+if lit_config.maxIndividualTestTimeIsSupported[0]:
+    lit_config.maxIndividualTestTime = 1200
 
 config.environment.update(
     PATH=os.pathsep.join(
