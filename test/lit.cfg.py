@@ -20,7 +20,6 @@ import hashlib
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -45,18 +44,18 @@ def scratch_root():
 
 
 def working_nvcc():
-    """A toolkit that is enough for linting may have nvcc but no back end."""
+    """A toolkit that is enough for linting may have nvcc, yet lack a header
+    that its generated code includes. Compiling to find out takes seconds."""
     toolkit = os.environ.get("CUDA_PATH")
     folders = f"{toolkit}/bin" if toolkit else (
         f"{os.environ['PATH']}:/usr/local/cuda/bin")
     nvcc = shutil.which("nvcc", path=folders)
     if not nvcc:
         return None
-    with tempfile.TemporaryDirectory() as folder:
-        probe = subprocess.run(
-            [nvcc, "-x", "cu", "-ptx", os.devnull, "-o", f"{folder}/empty.ptx"],
-            capture_output=True)
-    return nvcc if probe.returncode == 0 else None
+    root = Path(nvcc).resolve().parent.parent
+    header = "include/fatbinary_section.h"
+    is_whole = (root / header).exists() or any(root.glob(f"targets/*/{header}"))
+    return nvcc if is_whole else None
 
 
 def script(name):
