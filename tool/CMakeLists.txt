@@ -28,6 +28,8 @@ set(data ${PROJECT_BINARY_DIR}/share/cuda-tidy)
 file(MAKE_DIRECTORY ${data})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/driver/include ${data}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks ${data}/checks SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/harness ${data}/harness SYMBOLIC)
+configure_file(harness/cuda-tidy-harness ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} COPYONLY)
 
 add_layer(cli cli fix output)
 add_executable(cuda-tidy ${PROJECT_BINARY_DIR}/Precompiled.cpp)
@@ -38,3 +40,18 @@ target_link_options(cuda-tidy PRIVATE -no-pie)
 add_library(CudaTidyPlugin MODULE plugin/Plugin.cpp)
 target_link_libraries(CudaTidyPlugin PRIVATE driver)
 target_precompile_headers(CudaTidyPlugin REUSE_FROM precompiled)
+
+# clangd's own libraries are built against the shared Clang and LLVM.
+add_layer(editor clangd driver)
+add_executable(cuda-tidy-clangd ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+file(GLOB tidy_modules ${LLVM_LIBRARY_DIR}/libclangTidy*Module.a)
+target_link_directories(cuda-tidy-clangd PRIVATE ${LLVM_LIBRARY_DIR})
+target_link_libraries(cuda-tidy-clangd PRIVATE editor clang-cpp LLVM
+  clangdMain clangDaemon $<LINK_LIBRARY:WHOLE_ARCHIVE,clangDaemonTweaks> clangdSupport
+  ${tidy_modules} clangTidy clangTidyUtils clangIncludeCleaner clangQuery)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS clangd/Seams.cpp)
+file(READ clangd/Seams.cpp seams)
+string(REGEX MATCHALL "_ZN[A-Za-z0-9_]+" seams "${seams}")
+list(TRANSFORM seams PREPEND LINKER:--wrap=)
+target_link_options(cuda-tidy-clangd PRIVATE ${seams} LINKER:--gc-sections)
+set_target_properties(editor cuda-tidy-clangd PROPERTIES EXCLUDE_FROM_ALL ON)

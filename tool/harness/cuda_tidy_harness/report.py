@@ -1,0 +1,45 @@
+"""Prints the parts of the report."""
+
+from collections.abc import Sequence
+
+from .execute import Outcome
+from .machine import Device
+from .plan import Plan
+
+_MOST_LINES = 20
+_MOST_COLUMNS = 300
+
+
+def _section(heading: str, lines: Sequence[str], indent: str = "") -> None:
+    if not lines:
+        return
+    print(f"{indent}{heading}:")
+    for line in lines[:_MOST_LINES]:
+        cut = " ..." if len(line) > _MOST_COLUMNS else ""
+        print(f"{indent}  {line[:_MOST_COLUMNS]}{cut}".rstrip())
+    if len(lines) > _MOST_LINES:
+        print(f"{indent}  ... and {len(lines) - _MOST_LINES} more")
+
+
+def fixes(plan: Plan) -> None:
+    print(plan.diff or "cuda-tidy changed nothing.\n", end="")
+    _section("Findings left", plan.findings_left)
+    _section("Not understood by cuda-tidy", plan.not_understood)
+    print(flush=True)
+
+
+def device(gpu: Device | None) -> None:
+    if not gpu:
+        print("Device: none")
+        return
+    print(f"Device: {gpu.name} ({gpu.architecture})")
+    print("  It can read pageable host memory, so a host pointer in a kernel"
+          " works here\n  and crashes on most other systems."
+          if gpu.reads_pageable_memory else
+          "  It cannot read pageable host memory.")
+
+
+def version(name: str, outcome: Outcome, without_faults: str) -> None:
+    print(f"{name}: {'; '.join(outcome.faults) or without_faults}")
+    for heading, text in outcome.details.items():
+        _section(heading, text.splitlines(), "  ")
