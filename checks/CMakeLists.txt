@@ -1,7 +1,8 @@
 add_layer(core core)
 add_layer(cuda cuda core)
+add_layer(analysis analysis cuda)
 add_layer(rewrite rewrite cuda)
-add_layer(rules rules rewrite)
+add_layer(rules rules analysis rewrite)
 
 add_library(checks STATIC Module.cpp)
 target_link_libraries(checks PUBLIC core PRIVATE rules)

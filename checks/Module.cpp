@@ -4,17 +4,23 @@
 
 #define CUDA_TIDY_RULES(RULE)                                                  \
   RULE(ContainerInDeviceCode)                                                  \
+  RULE(HostAccessToDeviceMemory)                                               \
+  RULE(HostPointerInKernel)                                                    \
   RULE(MemcpyContainer)                                                        \
   RULE(BraceInitSize)                                                          \
+  RULE(DanglingRawPointer)                                                     \
   RULE(DeviceReferenceMember)                                                  \
   RULE(DeviceVectorCopy)                                                       \
   RULE(ElementAccessInLoop)                                                    \
+  RULE(EmptyVectorAccess)                                                      \
+  RULE(HostMemoryInDeviceAlgorithm)                                            \
   RULE(IteratorPointerMismatch)                                                \
   RULE(MismatchedRange)                                                        \
   RULE(NarrowInitValue)                                                        \
   RULE(NestedDeviceVector)                                                     \
   RULE(OverlappingRanges)                                                      \
   RULE(ProxyInVarargs)                                                         \
+  RULE(RawPointerToAlgorithm)                                                  \
   RULE(StaticDeviceVector)
 
 namespace clang::cudatidy {

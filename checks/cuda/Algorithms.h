@@ -55,6 +55,9 @@ struct AlgorithmCall : Call {
                                : Operand::Other;
   }
   bool isIterator(size_t Index) const;
+  bool writes(size_t Index) const {
+    return StringRef("BIop").contains(static_cast<char>(operand(Index)));
+  }
   bool has(Algorithm::Trait Wanted) const { return Row->Traits & Wanted; }
   /// Where the work is done, going by the policy and the iterators' types.
   Side side() const;

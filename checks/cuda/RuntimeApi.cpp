@@ -68,6 +68,27 @@ static const llvm::StringMap<ApiFunction> &libraryRows() {
       {"cudaGetSymbolSize", Inert, "_Y"},
       {"cudaMemPrefetchAsync", Inert, "PN"},
       {"cudaMemAdvise", Inert, "PN"},
+      {"cudaPointerGetAttributes", Query, "_P"},
+      {"cuPointerGetAttribute", Query, "__P"},
+
+      {"cudaStreamCreate", Create, "H"},
+      {"cudaStreamCreateWithFlags", Create, "HG"},
+      {"cudaStreamCreateWithPriority", Create, "HG"},
+      {"cudaEventCreate", Create, "H"},
+      {"cudaEventCreateWithFlags", Create, "H"},
+      {"cudaEventRecord", Record, "EQ"},
+      {"cudaEventRecordWithFlags", Record, "EQ"},
+      {"cudaStreamWaitEvent", Follow, "QE"},
+      {"cudaDeviceSynchronize", Wait, ""},
+      {"cudaStreamSynchronize", Wait, "Q"},
+      {"cudaStreamQuery", Wait, "Q"},
+      {"cudaEventSynchronize", Wait, "E"},
+      {"cudaEventQuery", Wait, "E"},
+      {"cudaDeviceReset", Reset, ""},
+      {"cudaGetLastError", Inert, ""},
+      {"cudaPeekAtLastError", Inert, ""},
+      {"cudaGetErrorString", Inert, ""},
+      {"cudaGetErrorName", Inert, ""},
   };
   static const llvm::StringMap<ApiFunction> ByName = [] {
     llvm::StringMap<ApiFunction> Map;
@@ -88,8 +109,9 @@ RuntimeApi::RuntimeApi(Unit &TU) : TU(TU) {
     if (const ApiFunction *Row = find(Site.Callee))
       Sites.push_back({Site, Row});
   // Sites grows as wrappers are found, so wrappers of wrappers follow.
-  for (size_t Index = 0; Index < Sites.size(); ++Index)
-    addWrapper(ApiCall(Sites[Index]));
+  size_t Next = 0;
+  while (Next < Sites.size())
+    addWrapper(ApiCall(Sites[Next++]));
 }
 
 void RuntimeApi::addConfiguredRows(StringRef Setting, ApiFunction::Effect Does,
@@ -111,7 +133,8 @@ const ApiFunction *RuntimeApi::find(const FunctionDecl *Function) const {
          {Name.str(), Function->getQualifiedNameAsString()})
       if (const auto Row = Configured.find(Key); Row != Configured.end())
         return &Row->second;
-  const auto Row = libraryRows().find(Name);
+  // With a default stream for each thread, the runtime renames its functions.
+  const auto Row = libraryRows().find(Name.rsplit("_pt").first);
   if (Row == libraryRows().end() || isa<CXXMethodDecl>(Function) ||
       TU.isUsers(Function->getFirstDecl()->getLocation()))
     return nullptr;

@@ -34,6 +34,8 @@ enum class Role : char {
   Kind = 'K', ///< A cudaMemcpyKind.
   Stream = 'Q',
   Event = 'E',
+  Handle = 'H', ///< Where a new stream or event is stored.
+  Flags = 'G',
 };
 
 struct ApiFunction {
@@ -47,6 +49,18 @@ struct ApiFunction {
     Register,
     /// Yields a device address for a symbol or for mapped memory.
     Address,
+    /// Makes a stream or an event.
+    Create,
+    /// Waits for a stream or an event, or with neither for the whole device.
+    Wait,
+    /// Makes the event follow the work in the stream.
+    Record,
+    /// Makes the stream follow the event.
+    Follow,
+    /// Asks what kind of memory a pointer refers to.
+    Query,
+    /// Frees all memory.
+    Reset,
     /// Takes pointers but changes nothing that is tracked.
     Inert,
   };

@@ -1,0 +1,35 @@
+#include "checks/analysis/Interpreter.h"
+#include "checks/cuda/ExecutionSpace.h"
+
+namespace clang::cudatidy {
+
+bool Access::overruns() const {
+  if (!Bytes || !Pointer.Now.Size)
+    return false;
+  const Amount End = *Pointer.Number + *Bytes;
+  // An unknown in an index may be zero, but one in a length is there to count.
+  return (End - *Pointer.Now.Size).minimum() > 0 ||
+         (Pointer.Number->constant() && End.exceeds(*Pointer.Now.Size));
+}
+
+MemoryFacts::MemoryFacts(Unit &TU)
+    : DeviceReadsHostMemory(TU.setting("PageableMemoryAccess") == "true") {
+  const auto Owned =
+      std::make_shared<std::pair<std::deque<Block>, llvm::BumpPtrAllocator>>();
+  Storage = Owned;
+  Ledger Out{TU, *this, Owned->first, Owned->second, Holders(TU)};
+  for (const Call &Site : TU.get<Calls>().All) {
+    Out.MayRegister |= nameOf(Site.Callee) == "cudaHostRegister";
+    Out.MayReserve |= nameOf(Site.Callee) == "reserve";
+  }
+  Out.HasManagedVariables =
+      llvm::any_of(TU.Code.declared<VarDecl>(), isManagedVariable);
+  for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
+    if (Function->doesThisDeclarationHaveABody() && Function->getBody() &&
+        !Function->isDependentContext() && !Function->isDefaulted() &&
+        runsOnlyOnHost(Function))
+      Interpreter(Out).analyse(Function);
+  Out.Held.resolve(Owned->first);
+}
+
+} // namespace clang::cudatidy

@@ -1,0 +1,24 @@
+// How the analysis sees types: their sizes, and which classes it takes for
+// plain pointers.
+
+#pragma once
+
+#include "clang/AST/ASTContext.h"
+
+namespace clang::cudatidy {
+
+/// Nothing for a type that is incomplete, invalid or of variable size.
+std::optional<int64_t> sizeOf(QualType Type, const ASTContext &AST);
+std::optional<int64_t> offsetOf(const FieldDecl *Field);
+std::optional<int64_t> offsetOf(const CXXBaseSpecifier &Base,
+                                const CXXRecordDecl *Derived);
+
+/// A library class that is no more than a pointer: a contiguous iterator, a
+/// smart pointer, a span, or Thrust's pointer or reference.
+bool isHandle(QualType Type);
+/// A type whose values are numbers or pointers to the analysis.
+bool isScalar(QualType Type);
+/// What a pointer, array or handle points to. Otherwise a null type.
+QualType pointeeOf(QualType Type);
+
+} // namespace clang::cudatidy

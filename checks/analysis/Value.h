@@ -1,0 +1,67 @@
+// The values that the analysis computes with.
+
+#pragma once
+
+#include "checks/analysis/Facts.h"
+
+namespace clang::cudatidy {
+
+/// A piece of memory, with the solver's own notes on it.
+struct Block : Memory {
+  /// Who else may change it. This only ever grows, on every path at once.
+  enum class Exposure : uint8_t {
+    Private,
+    /// Code that the analysis cannot see may change it when called.
+    Shared,
+    /// Pointers to it exist that the analysis cannot tell from others.
+    Lost,
+  };
+
+  unsigned Id = 0;
+  Exposure Exposed = Exposure::Private;
+  /// Something other than the variables in sight may release it.
+  bool HasEscaped = false;
+  /// The keys of its cells in a state, by offset.
+  std::map<Amount, unsigned> Cells;
+  /// The keys of the cells that ever pointed to it.
+  SmallVector<unsigned, 2> Pointers;
+};
+
+/// A number, a pointer or neither. Iterators, smart pointers and Thrust's
+/// references count as pointers, and so does an lvalue: it is its address.
+struct Value {
+  Block *Target = nullptr;
+  /// The number, or the offset from the start of Target in bytes.
+  std::optional<Amount> Number;
+  bool MayBeNull = false;
+  const Step *Trail = nullptr;
+  /// The variable or member that this is the address of.
+  const ValueDecl *Names = nullptr;
+
+  static Value number(std::optional<Amount> Number) {
+    return {nullptr, std::move(Number)};
+  }
+  static Value at(Block *Target) { return {Target, Amount()}; }
+
+  /// The number, if it is one.
+  std::optional<Amount> amount() const {
+    return Target ? std::nullopt : Number;
+  }
+  std::optional<int64_t> constant() const {
+    return amount() ? Number->constant() : std::nullopt;
+  }
+  bool isKnown() const { return Number.has_value(); }
+  bool isNull() const { return constant() == 0; }
+  Value plus(const Amount &Bytes) const {
+    Value Moved = *this;
+    if (Number)
+      Moved.Number = *Number + Bytes;
+    return Target ? Moved : Value();
+  }
+  bool operator==(const Value &Other) const {
+    return Target == Other.Target && Number == Other.Number &&
+           MayBeNull == Other.MayBeNull;
+  }
+};
+
+} // namespace clang::cudatidy

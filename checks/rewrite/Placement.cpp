@@ -1,0 +1,100 @@
+#include "checks/rewrite/Placement.h"
+#include "checks/cuda/Calls.h"
+#include "checks/cuda/Types.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Lex/Lexer.h"
+
+namespace clang::cudatidy {
+
+static bool encloses(const Stmt *Node, SourceLocation Loc, const Unit &TU) {
+  const CharSourceRange Range =
+      TU.Sources.getExpansionRange(Node->getSourceRange());
+  return TU.Sources.isPointWithin(TU.Sources.getExpansionLoc(Loc),
+                                  Range.getBegin(), Range.getEnd());
+}
+
+bool isInScope(const ValueDecl *Variable, const Stmt *Place, const Unit &TU) {
+  const auto *Local = dyn_cast<VarDecl>(Variable);
+  if (!Local)
+    return isa_and_nonnull<CXXMethodDecl>(TU.Code.function(Place));
+  if (!Local->isLocalVarDecl())
+    return isa<ParmVarDecl>(Local)
+               ? Local->getDeclContext() == TU.Code.function(Place)
+               : TU.Sources.isBeforeInTranslationUnit(Local->getLocation(),
+                                                      Place->getBeginLoc());
+  for (const Stmt *Parent = TU.Code.parent(Place); Parent;
+       Place = Parent, Parent = TU.Code.parent(Place))
+    for (const Stmt *Sibling : Parent->children()) {
+      if (Sibling == Place)
+        break;
+      if (const auto *Group = dyn_cast_or_null<DeclStmt>(Sibling);
+          Group && llvm::is_contained(Group->decls(), Local))
+        return true;
+    }
+  return false;
+}
+
+bool holdsAt(const Expr *Value, const Stmt *Place, Unit &TU) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Value);
+      Name && isa<VarDecl>(Name->getDecl())) {
+    const auto [First, Last] = std::minmax(
+        {TU.Raw.at(Value->getBeginLoc()), TU.Raw.at(Place->getBeginLoc())});
+    if (!isInScope(Name->getDecl(), Place, TU) || !First ||
+        !TU.Sources.isWrittenInSameFile(First->Loc, Last->Loc))
+      return false;
+    const StringRef Spelled = nameOf(Name->getDecl());
+    return !mayResize({First, Last}, Spelled) &&
+           llvm::none_of(TokenSpan{First, Last}, [&](const RawToken &Token) {
+             return Token.is(Spelled) &&
+                    ((&Token)[1].isAnyOf(
+                         {"++", "--", "+=", "-=", "*=", "/="}) ||
+                     (&Token)[-1].isAnyOf({"++", "--", "&", ">>"}));
+           });
+  }
+  if (isa<UnaryExprOrTypeTraitExpr>(Value) && Value->children().empty())
+    return true;
+  if (const std::optional<Call> Site = callOf(Value);
+      Site && nameOf(Site->Callee) != "size")
+    return false;
+  return llvm::all_of(Value->children(), [&](const Stmt *Child) {
+    return isa_and_nonnull<Expr>(Child) &&
+           holdsAt(cast<Expr>(Child), Place, TU);
+  });
+}
+
+const Stmt *outsideLoops(const Stmt *Node, SourceLocation Earlier,
+                         const Unit &TU) {
+  const Stmt *Outermost = Node;
+  for (; Node && !encloses(Node, Earlier, TU); Node = TU.Code.parent(Node))
+    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Node) &&
+        Node->getBeginLoc().isFileID())
+      Outermost = Node;
+  return Outermost;
+}
+
+void replaceCheckedCall(Editor &Edits, const Expr *Site, std::string Text) {
+  TokenSpan Span = Edits.TU.Raw.in(Site->getSourceRange());
+  if (Span && Span.First[-1].is("(") && Span.Last[1].is(")") &&
+      Span.First[-2].isWord() && !Span.First[-2].isAnyOf({"if", "while"}))
+    Span = {Span.First - 2, Span.Last + 1};
+  if (!Span || Edits.text(Site).empty() || !Span.Last[1].is(";") ||
+      !Span.First[-1].isAnyOf({";", "{", "}", ")", "else"}))
+    Edits.decline(Site->getBeginLoc(),
+                  "other code depends on this call's status");
+  else
+    Edits.replace(Span.range(), std::move(Text));
+}
+
+void appendToBlock(Editor &Edits, const CompoundStmt *Body, StringRef Line) {
+  const SourceManager &Sources = Edits.TU.Sources;
+  const SourceLocation Close = Body->getRBracLoc();
+  const StringRef Indent =
+      Close.isFileID() ? Lexer::getIndentationForLine(Close, Sources) : "";
+  const bool StartsLine =
+      Sources.getSpellingColumnNumber(Close) == Indent.size() + 1;
+  Edits.insertBefore(
+      Close, StartsLine ? (Edits.indentStep(Body) + Line + "\n" + Indent).str()
+                        : (Line + " ").str());
+}
+
+} // namespace clang::cudatidy

@@ -1,0 +1,124 @@
+#include "checks/analysis/Faults.h"
+#include "checks/core/Check.h"
+#include "checks/cuda/Handles.h"
+#include "checks/cuda/Positions.h"
+#include "checks/cuda/Types.h"
+#include "checks/rewrite/Placement.h"
+#include "checks/rewrite/TypeNames.h"
+
+namespace clang::cudatidy {
+namespace {
+
+bool isOnWrongSide(const Access &Use) {
+  return Use.Agent == Access::By::Host &&
+         Use.Pointer.space() == Space::Device &&
+         !Use.Pointer.is(Memory::Kind::Symbol) && !Use.IsGuarded;
+}
+
+Claim useRuntimeFunction(Unit &TU, const Call &Site) {
+  Editor Edits(TU, "use CUDA's own function");
+  const bool Copies = nameOf(Site.Callee) == "memcpy";
+  if ((!Copies && nameOf(Site.Callee) != "memset") ||
+      !isa_and_nonnull<CompoundStmt>(TU.Code.writtenParent(Site.Node)))
+    Edits.decline(Site.Node->getBeginLoc(),
+                  "copy the data to the host for this call");
+  Edits.replace(Site.Name->getSourceRange(),
+                Copies ? "cudaMemcpy" : "cudaMemset");
+  if (Copies)
+    Edits.insertAfter(Site.Arguments.back()->getSourceRange(),
+                      ", cudaMemcpyDefault");
+  return Edits.finish();
+}
+
+/// Whether the code around an element converts it to a number by itself.
+bool convertsProxy(const Expr *Element, const Unit &TU) {
+  const VarDecl *Variable = TU.Code.initialized(Element);
+  const Stmt *Parent = TU.Code.writtenParent(Element);
+  return Element->getType()->isArithmeticType() &&
+         (Variable ? !Variable->getType()->getContainedAutoType()
+                   : isa_and_nonnull<BinaryOperator, ExplicitCastExpr>(Parent));
+}
+
+Claim goThroughThrust(Unit &TU, const Access &Use) {
+  Editor Edits(TU, "let Thrust transfer the element");
+  const Expr *Pointer = pointerIn(Use.Node);
+  const auto *Element = dyn_cast_or_null<Expr>(TU.Code.writtenParent(Pointer));
+  const bool IsWritten = isWrittenTo(asWritten(Use.Node), TU) || Use.Writes;
+  if (!Pointer->getType()->isPointerType() || !TU.AST.getLangOpts().CUDA ||
+      !isa_and_nonnull<ArraySubscriptExpr, UnaryOperator>(Element) ||
+      Element->getType()->isArrayType() ||
+      Element->getType()->isPointerType() ||
+      (IsWritten &&
+       (Element != asWritten(Use.Node) || !isWrittenTo(Element, TU))))
+    return Edits
+        .decline(Use.Node->getBeginLoc(),
+                 "copy the whole object to the host for this")
+        .finish();
+
+  if (!IsWritten && !convertsProxy(Element, TU))
+    Edits.wrap(Element->getSourceRange(),
+               "static_cast<" +
+                   typeNameIn(Edits, Element->getType().getUnqualifiedType(),
+                              TU.Code.function(Element),
+                              Element->getBeginLoc()) +
+                   ">(",
+               ")");
+  const Position Start = positionOf(Pointer, TU);
+  if (isa<ArraySubscriptExpr>(Element) && Start.InContainer && !Start.FromEnd &&
+      Start.Offset == 0 && variableOf(Start.Base) &&
+      holdsAt(Start.Base, Element, TU))
+    Edits.replace(Pointer->getSourceRange(), Edits.operand(Start.Base));
+  else
+    Edits.wrap(Pointer->getSourceRange(), "thrust::device_pointer_cast(", ")")
+        .include(Pointer->getBeginLoc(), "thrust/device_ptr.h")
+        .include(Pointer->getBeginLoc(), "thrust/device_reference.h");
+  // The file may not use Thrust yet, and other callers may pass host memory.
+  if (!Use.Pointer.is(Memory::Kind::Elements) || Use.Context)
+    Edits.guess();
+  return Edits.finish();
+}
+
+class HostAccessToDeviceMemoryCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    for (const auto &Found :
+         faults(TU.get<MemoryFacts>().Accesses, isOnWrongSide)) {
+      const Access &Use = Found.Seen;
+      Report &Entry =
+          report(
+              Found.Where,
+              formatv("{0} {1} device memory, which the host cannot {2}: the "
+                      "program will crash here",
+                      TU.quote(pointerIn(Use.Node)),
+                      pointerIn(Use.Node)->getType()->isPointerType()
+                          ? "points to"
+                          : "is in",
+                      Use.Writes ? "write" : "read"))
+              .notes(trace(TU, Found, Use.Pointer))
+              .note(
+                  Found.Where->getBeginLoc(),
+                  Use.Pointer.is(Memory::Kind::Elements)
+                      ? "assign the vector to a thrust::host_vector, use "
+                        "thrust::copy or cudaMemcpy, or index the vector itself"
+                      : "move the data with cudaMemcpy or thrust::copy, or "
+                        "allocate it with cudaMallocManaged");
+      if (!Found.isInPlace())
+        continue;
+      const std::optional<Call> Site = callOf(Use.Site);
+      Entry.fix(Site ? useRuntimeFunction(TU, *Site)
+                     : goThroughThrust(TU, Use));
+    }
+  }
+};
+
+} // namespace
+
+extern const Rule HostAccessToDeviceMemory{
+    "cuda-host-access-to-device-memory", Enabled::ByDefault, Fixes::Safe,
+    "Host code reads or writes device memory.",
+    make<HostAccessToDeviceMemoryCheck>};
+
+} // namespace clang::cudatidy

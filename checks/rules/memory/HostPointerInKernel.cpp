@@ -1,0 +1,173 @@
+#include "checks/analysis/Faults.h"
+#include "checks/analysis/HostMemoryOnDevice.h"
+#include "checks/core/Check.h"
+#include "checks/cuda/Positions.h"
+#include "checks/rewrite/Parts.h"
+#include "checks/rewrite/Placement.h"
+#include "checks/rewrite/TypeNames.h"
+
+namespace clang::cudatidy {
+namespace {
+
+/// The device pointers that the same host memory is copied to and from.
+struct Partners {
+  llvm::SmallSetVector<const ValueDecl *, 2> Variables;
+  bool IsUploaded = false;
+  bool IsDownloaded = false;
+};
+
+Partners partnersOf(Unit &TU, const Access &Use) {
+  Partners Found;
+  for (const ApiUse &Copy : TU.get<MemoryFacts>().ApiUses)
+    for (const auto &[Host, Other] :
+         {std::pair(Role::Source, Role::Destination),
+          std::pair(Role::Destination, Role::Source)})
+      if (Copy[Host] && Copy[Other] &&
+          Copy[Host]->Target == Use.Pointer.Target &&
+          Copy[Other]->space() == Space::Device) {
+        const bool IsWhole = Copy[Host]->Number == Use.Pointer.Number &&
+                             Copy.Context == Use.Context;
+        Found.Variables.insert(
+            IsWhole ? variableOf(withoutCasts(Copy.Site[Other])) : nullptr);
+        (Host == Role::Source ? Found.IsUploaded : Found.IsDownloaded) = true;
+      }
+  return Found;
+}
+
+/// Copies an array or a single variable to the device, and names the copy.
+std::string stageObject(Editor &Edits, const Expr *Object, const Expr *Site,
+                        bool Writes) {
+  Unit &TU = Edits.TU;
+  const SourceLocation Near = Site->getBeginLoc();
+  const auto *Array = TU.AST.getAsConstantArrayType(Object->getType());
+  const std::string Name = Edits.operand(Object);
+  const std::string Start = Array ? Name : "&" + Name;
+  std::string Copy = Edits.freshName(nameOf(variableOf(Object)), "device",
+                                     TU.Code.owner(Site), Near);
+  const std::string Element =
+      typeNameIn(Edits,
+                 (Array ? Array->getElementType() : Object->getType())
+                     .getUnqualifiedType(),
+                 TU.Code.function(Site), Near);
+  Pieces After;
+  if (Writes) {
+    After.push_back({"", formatv("thrust::copy({0}.begin(), {0}.end(), {1});",
+                                 Copy, Start)});
+    Edits.include(Near, "thrust/copy.h");
+  }
+  Edits
+      .surround(Site,
+                {{"", formatv(Array ? "thrust::device_vector<{0}> "
+                                      "{1}(std::begin({2}), std::end({2}));"
+                                    : "thrust::device_vector<{0}> {1}(1, {2});",
+                              Element, Copy, Name)}},
+                After)
+      .include(Near, "thrust/device_vector.h");
+  return Copy;
+}
+
+void passDeviceCopy(Editor &Edits, const Access &Use, const Launch &Start,
+                    bool Writes) {
+  Unit &TU = Edits.TU;
+  const Position At = positionOf(Use.Node, TU);
+  const Expr *Addressed = addressedBy(definingValue(Use.Node, TU));
+  const Expr *Object = At.InContainer ? At.Base
+                       : Addressed    ? Addressed
+                                      : definingValue(Use.Node, TU);
+  const auto Kind = containerOf(Object->getType());
+  if (Use.Pointer.Number != Amount() || !variableOf(Object) ||
+      !isInScope(variableOf(Object), Start.Node, TU) ||
+      (Writes && Start.Stream) ||
+      !(Kind ? Kind->IsVector
+             : Addressed || Object->getType()->isConstantArrayType())) {
+    Edits.decline(Use.Node->getBeginLoc(),
+                  "it is not clear how much memory to copy, or when");
+    return;
+  }
+  const Part Whole;
+  Edits.need(Whole.when(Part::Need::Flat));
+  Edits.need(Whole.when(Writes ? Part::Need::Write : Part::Need::Read));
+  const std::string Copy =
+      Kind ? stageOnDevice(Edits, Whole, sourceOf(Edits, Object, Start.Node))
+           : stageObject(Edits, Object, Start.Node, Writes);
+  Edits.replace(withoutCasts(Use.Node)->getSourceRange(),
+                "thrust::raw_pointer_cast(" + Copy + ".data())");
+}
+
+Claim fixFor(Unit &TU, const Access &Use) {
+  Editor Edits(TU, "pass a copy in device memory");
+  Edits.guess();
+  bool Reads = false;
+  bool Writes = false;
+  for (const Access &Other : TU.get<MemoryFacts>().Accesses) {
+    if (Other.Node != Use.Node || Other.Agent != Access::By::Device)
+      continue;
+    if (Other.IsIndirect && Other.Pointer.space() == Space::Host)
+      Edits.decline(Use.Node->getBeginLoc(),
+                    "what it points to holds host pointers too");
+    Reads |= !Other.IsIndirect && (Other.Reads || !Other.Writes);
+    Writes |= !Other.IsIndirect && (Other.Writes || !Other.Reads);
+  }
+  const std::optional<Launch> Start = launchOf(Use.Site, TU);
+  if (Use.IsIndirect || !Start->HasChevrons ||
+      !Use.Node->getType()->isPointerType())
+    return Edits
+        .decline(Use.Node->getBeginLoc(), "the address is taken earlier")
+        .finish();
+  Writes &= !Use.Node->getType()->getPointeeType().isConstQualified();
+
+  const Partners Copies = partnersOf(TU, Use);
+  const ValueDecl *Partner =
+      Copies.Variables.size() == 1 ? Copies.Variables[0] : nullptr;
+  if (Copies.Variables.empty())
+    passDeviceCopy(Edits, Use, *Start, Writes);
+  else if (Partner && isInScope(Partner, Use.Site, TU) &&
+           (!Reads || Copies.IsUploaded) && (!Writes || Copies.IsDownloaded))
+    Edits.replace(withoutCasts(Use.Node)->getSourceRange(),
+                  nameOf(Partner).str());
+  else
+    Edits.decline(Use.Node->getBeginLoc(),
+                  "it is not clear which device copy is meant");
+  return Edits.finish();
+}
+
+class HostPointerInKernelCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    for (const auto &Found :
+         faults(TU.get<MemoryFacts>().Accesses, [&](const Access &Use) {
+           return carrierOf(Use, TU) == Carrier::Pointer;
+         })) {
+      const Access &Use = Found.Seen;
+      const std::optional<Launch> Start = launchOf(Use.Site, TU);
+      Report &Entry = report(
+          Found.Where,
+          Use.IsIndirect
+              ? "this lambda captures an address in host memory, which it "
+                "cannot reach on the GPU"
+              : formatv(
+                    "{0} {1} host memory, which {2} cannot reach on the GPU",
+                    TU.quote(Use.Node),
+                    Use.Node->getType()->isPointerType() ? "points to"
+                                                         : "is in",
+                    quote(Start->Callee))
+                    .str());
+      if (Use.Use)
+        Entry.note(Use.Use->getBeginLoc(), "the GPU uses it here");
+      Entry.notes(trace(TU, Found, Use.Pointer));
+      if (Found.isInPlace())
+        Entry.fix(fixFor(TU, Use));
+    }
+  }
+};
+
+} // namespace
+
+extern const Rule HostPointerInKernel{
+    "cuda-host-pointer-in-kernel", Enabled::ByDefault, Fixes::Unsafe,
+    "A kernel is given pageable host memory.", make<HostPointerInKernelCheck>};
+
+} // namespace clang::cudatidy

@@ -1,0 +1,139 @@
+#include "checks/analysis/Faults.h"
+#include "checks/core/Check.h"
+#include "checks/cuda/DeviceCode.h"
+#include "checks/cuda/IndexBound.h"
+#include "checks/cuda/Positions.h"
+#include "checks/rewrite/Placement.h"
+
+namespace clang::cudatidy {
+namespace {
+
+bool isPastTheEnd(const Access &Use) {
+  const Condition &Vector = Use.Pointer.Now;
+  if (!Use.Pointer.is(Memory::Kind::Elements) || !Vector.Size ||
+      Vector.hasEnded() || Use.IsGuarded)
+    return false;
+  // A copy that is too long for a vector with elements is cuda-byte-count's.
+  const std::optional<Call> Site = callOf(Use.Site);
+  return Vector.Size == Amount() ||
+         (Use.overruns() && (!Site || algorithmCallOf(*Site)));
+}
+
+/// The number of elements that the code at an access expects, and its text.
+std::pair<const Expr *, std::string> expectedCount(Editor &Edits,
+                                                   const Access &Use) {
+  Unit &TU = Edits.TU;
+  const std::optional<Call> Site = callOf(Use.Site);
+  const Expr *Count =
+      Site ? boundAtLaunch(Use.Use, Use.Site, TU) : boundOfIndex(Use.Node, TU);
+  if (const auto Algorithm = Site ? algorithmCallOf(*Site) : std::nullopt;
+      Algorithm && Use.Bytes && Use.Pointer.Number == Amount()) {
+    const Position First = positionOf(Algorithm->Arguments[0], TU);
+    const Position Last = positionOf(Algorithm->Arguments[1], TU);
+    if (Algorithm->operand(1) == Operand::Count)
+      Count = Algorithm->Arguments[1];
+    else if (First.InContainer && First.Offset == 0 && Last.FromEnd &&
+             Last.Offset == 0)
+      return {First.Base, Edits.operand(First.Base) + ".size()"};
+  } else if (const ApiFunction *Row =
+                 Site ? TU.get<RuntimeApi>().find(Site->Callee) : nullptr) {
+    const Expr *Bytes = ApiCall{*Site, Row}[Role::Bytes];
+    const auto *Product = dyn_cast_or_null<BinaryOperator>(
+        Bytes ? definingValue(Bytes, TU) : nullptr);
+    if (Product && Product->getOpcode() == BO_Mul)
+      Count = isa<UnaryExprOrTypeTraitExpr>(asWritten(Product->getRHS()))
+                  ? Product->getLHS()
+              : isa<UnaryExprOrTypeTraitExpr>(asWritten(Product->getLHS()))
+                  ? Product->getRHS()
+                  : nullptr;
+  }
+  return {Count, Count ? Edits.text(asWritten(Count)) : ""};
+}
+
+Claim resizeInPlaceOfReserve(Unit &TU, const Expr *Reserve) {
+  Editor Edits(TU, "resize the vector");
+  const Call Site = *callOf(Reserve);
+  for (const Expr *Use : variableOf(Site.Object)
+                             ? TU.Code.references(variableOf(Site.Object))
+                             : ArrayRef<const Expr *>())
+    if (const auto *Member =
+            dyn_cast_or_null<MemberExpr>(TU.Code.writtenParent(Use));
+        Member && llvm::is_contained({"push_back", "emplace_back", "insert"},
+                                     nameOf(Member->getMemberDecl())))
+      Edits.decline(Use->getBeginLoc(), "elements are also appended here");
+  return Edits.replace(Site.Name->getExprLoc(), "resize")
+      .groupAt(Reserve)
+      .finish();
+}
+
+Claim giveSize(Unit &TU, const Access &Use) {
+  Editor Edits(TU, "give the vector a size");
+  const auto *Vector = dyn_cast_or_null<VarDecl>(Use.Pointer.Target->Variable);
+  const auto [Count, Text] = expectedCount(Edits, Use);
+  if (!Count || !Vector || !Vector->isLocalVarDecl() ||
+      !containerOf(Vector->getType()) || Use.Pointer.Now.Size != Amount())
+    return Edits
+        .decline(Use.Node->getBeginLoc(),
+                 "the code does not show what size is needed")
+        .finish();
+  Edits.guess();
+  const Stmt *Declaration = TU.Code.writtenParent(Vector->getInit());
+  if (Declaration && Vector->getEndLoc() == Vector->getLocation() &&
+      holdsAt(Count, Declaration, TU))
+    return Edits.insertAfter(Vector->getLocation(), "(" + Text + ")").finish();
+
+  const Stmt *Place = outsideLoops(Use.Node, Vector->getLocation(), TU);
+  if (Use.Pointer.Trail || !isInScope(Vector, Place, TU) ||
+      !holdsAt(Count, Place, TU))
+    Edits.decline(Count->getBeginLoc(), "this size is not known early enough");
+  return Edits
+      .addLineBefore(Place, formatv("{0}.resize({1});", nameOf(Vector), Text))
+      .finish();
+}
+
+class EmptyVectorAccessCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    llvm::SmallPtrSet<const Expr *, 8> Reported;
+    for (const auto &Found :
+         faults(TU.get<MemoryFacts>().Accesses, isPastTheEnd)) {
+      const Reading &Pointer = Found.Seen.Pointer;
+      if (!Reported.insert(Pointer.Target->Origin).second)
+        continue;
+      const bool IsEmpty = Pointer.Now.Size == Amount();
+      const ValueDecl *Vector = Pointer.Target->Variable;
+      Report &Entry = report(
+          Found.Where,
+          formatv("{0} {1} here, so {2} refers to elements that do not exist",
+                  Vector ? quote(Vector) : "the vector",
+                  IsEmpty ? "is empty" : "is too small",
+                  TU.quote(Found.Seen.Node)));
+      Entry.notes(traceCalls(TU, Found.Seen, Found.Where));
+      if (const Expr *Reserve = Pointer.Now.ReservedBy) {
+        Entry.note(Reserve->getExprLoc(),
+                   "reserve() makes room, but adds no elements");
+        if (IsEmpty)
+          Entry.fix(resizeInPlaceOfReserve(TU, Reserve));
+        continue;
+      }
+      Entry.note(Pointer.Target->Origin->getBeginLoc(),
+                 IsEmpty ? "it has no elements from here on; give it a size, "
+                           "or add them with push_back"
+                         : "it gets its size here");
+      if (Found.isInPlace())
+        Entry.fix(giveSize(TU, Found.Seen));
+    }
+  }
+};
+
+} // namespace
+
+extern const Rule EmptyVectorAccess{
+    "thrust-empty-vector-access", Enabled::ByDefault, Fixes::Safe,
+    "Code uses elements of a vector that is certainly empty or too small.",
+    make<EmptyVectorAccessCheck>};
+
+} // namespace clang::cudatidy
