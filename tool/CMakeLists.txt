@@ -13,7 +13,17 @@ target_link_options(clang-libraries INTERFACE
   LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id=fast)
 add_link_options(-B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld)
 
+# Has the linker redirect each function whose mangled name is in a file.
+function(wrap_seams target scope file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  string(REGEX MATCHALL "_ZN[A-Za-z0-9_]+" seams "${text}")
+  list(TRANSFORM seams PREPEND LINKER:--wrap=)
+  target_link_options(${target} ${scope} ${seams})
+endfunction()
+
 add_layer(driver driver checks)
+wrap_seams(driver INTERFACE driver/NvccRules.cpp)
 add_layer(fix fix driver)
 add_layer(output output driver)
 
@@ -54,4 +64,3 @@ file(READ clangd/Seams.cpp seams)
 string(REGEX MATCHALL "_ZN[A-Za-z0-9_]+" seams "${seams}")
 list(TRANSFORM seams PREPEND LINKER:--wrap=)
 target_link_options(cuda-tidy-clangd PRIVATE ${seams} LINKER:--gc-sections)
-set_target_properties(editor cuda-tidy-clangd PROPERTIES EXCLUDE_FROM_ALL ON)

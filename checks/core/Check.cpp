@@ -107,7 +107,11 @@ void Check::settleFix(Report &Entry) {
                                ->locate(Shared->Sources.getLocForStartOfFile(
                                    Shared->Sources.getMainFileID()))
                                .Path;
+  // The files that include a header are out of sight when it is read alone.
+  const bool MayHaveUnseenUses =
+      Shared->AST.getLangOpts().IsHeaderFile && !Share.Key.empty();
   if (Share.Visible == Reach::Header || Share.AwaitsDefinition ||
+      MayHaveUnseenUses ||
       (Whole && !Owner->editsHeaders() &&
        llvm::any_of(Whole->Edits,
                     [&](const Edit &Each) { return Each.Path != Main; }))) {
@@ -175,18 +179,21 @@ void Check::emit(Report &Entry, bool WithFix) {
         Hints.push_back(FixItHint::CreateReplacement(
             Shared->rangeOf(Each.Path, Each.Offset, Each.Length), Each.Text));
 
+  // An editor names a fix after the diagnostic or note that carries it.
+  const bool InEditor = areDiagsSelfContained();
+  const bool OnNote = Remedy && (!Remedy->Safe || InEditor);
   diag(Entry.Loc, "%0") << Found.Message
-                        << ArrayRef(Hints).take_front(
-                               Remedy && Remedy->Safe ? Hints.size() : 0);
+                        << ArrayRef(Hints).take_front(OnNote ? 0
+                                                             : Hints.size());
   for (const Note &Each : Found.Notes) {
     const SourceLocation Loc =
         Shared->rangeOf(Each.Where.Path, Each.Where.Offset, 0).getBegin();
     diag(Loc.isValid() ? Loc : Entry.Loc, "%0", DiagnosticIDs::Note)
         << Each.Message;
   }
-  if (Remedy && !Remedy->Safe)
-    diag(Entry.Loc, "%0", DiagnosticIDs::Note)
-        << Remedy->Title << ArrayRef(Hints);
+  if (OnNote)
+    diag(Entry.Loc, "%0%select{| (unsafe)}1", DiagnosticIDs::Note)
+        << Remedy->Title << (InEditor && !Remedy->Safe) << ArrayRef(Hints);
   Owner->take(Found, Entry.Explained);
 }
 

@@ -7,9 +7,11 @@ namespace clang::cudatidy {
 std::vector<Decl *> userDeclarations(ASTContext &Context) {
   std::vector<Decl *> Scope = Context.getTraversalScope();
   if (Scope.size() == 1 && isa<TranslationUnitDecl>(Scope.front()))
-    llvm::append_range(Scope, Context.getTranslationUnitDecl()->noload_decls());
+    llvm::copy_if(Context.getTranslationUnitDecl()->noload_decls(),
+                  std::back_inserter(Scope),
+                  [](const Decl *Each) { return !Each->isFromASTFile(); });
   llvm::erase_if(Scope, [&](const Decl *Each) {
-    return Each->isFromASTFile() || Each->getLocation().isInvalid() ||
+    return Each->getLocation().isInvalid() ||
            Context.getSourceManager().isInSystemHeader(Each->getLocation());
   });
   return Scope;

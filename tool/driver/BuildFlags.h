@@ -10,6 +10,9 @@
 
 namespace clang::cudatidy {
 
+/// Stands for GCC's -fpermissive, which Clang lacks.
+constexpr llvm::StringLiteral PermissiveMacro = "CUDA_TIDY_PERMISSIVE";
+
 struct BuildFlags {
   /// Where the command runs. Every path below is absolute.
   std::string Directory;
@@ -29,6 +32,8 @@ struct BuildFlags {
   std::vector<std::string> Architectures;
   /// Flags that Clang takes as they are.
   std::vector<std::string> Others;
+  /// Whether the command is nvcc's, and not a host compiler's.
+  bool IsNvcc = false;
 
   /// Reads a whole command, which may start with a launcher such as ccache.
   llvm::Error readCommand(ArrayRef<std::string> Words);

@@ -1,6 +1,7 @@
 #include "tool/driver/CompileErrors.h"
 #include "checks/core/Unit.h"
-#include "clang/Basic/DiagnosticSema.h"
+#include "tool/driver/Waivers.h"
+#include "clang/Basic/DiagnosticLex.h"
 
 namespace clang::cudatidy {
 
@@ -12,7 +13,7 @@ bool CompileError::isExplainedBy(ArrayRef<Location> Ranges) const {
          });
 }
 
-static bool isPlainMistake(unsigned ID) {
+bool isPlainMistake(unsigned ID) {
   return ID < diag::DIAG_START_AST ||
          llvm::is_contained<unsigned>({diag::err_undeclared_var_use,
                                        diag::err_undeclared_var_use_suggest,
@@ -40,7 +41,9 @@ void CompileErrors::finishLast() {
 void CompileErrors::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                      const Diagnostic &Info) {
   if (Level != DiagnosticsEngine::Note)
-    TakesNotes = Level >= DiagnosticsEngine::Error;
+    TakesNotes = Level >= DiagnosticsEngine::Error &&
+                 !(Instance && Instance->hasSema() &&
+                   isWaived(Info, Instance->getSema()));
   if (!TakesNotes || (Level == DiagnosticsEngine::Note && !tracesCause(Info)))
     return;
   Location Where;
@@ -55,8 +58,11 @@ void CompileErrors::HandleDiagnostic(DiagnosticsEngine::Level Level,
     finishLast();
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
+    if (Info.getID() == diag::err_pp_file_not_found)
+      Message += "; name its folder with --extra-arg=-I<folder>, or the "
+                 "build's compile_commands.json with -p";
     Errors.push_back(
-        {{Where, Message.str().str()}, {}, !isPlainMistake(Info.getID())});
+        {{Where, Message.str().str()}, {}, !isPlainMistake(Info.getID()), Info.getID()});
     if (Level == DiagnosticsEngine::Fatal && !Fatal)
       Fatal = Errors.back().Shown;
   }

@@ -3,17 +3,21 @@
 #pragma once
 
 #include "checks/core/Finding.h"
-#include "clang/Basic/Diagnostic.h"
+#include "clang/Frontend/CompilerInstance.h"
 
 namespace clang::cudatidy {
+
+/// Whether an error, such as a misspelt name, is one that no finding can cause.
+bool isPlainMistake(unsigned ID);
 
 struct CompileError {
   /// Shown at the first place in the user's code that leads to it.
   Note Shown;
   /// That place, and each other one in its stack of instantiations and calls.
   std::vector<Location> Places;
-  /// False for a mistake, such as a misspelt name, that no finding can cause.
+  /// False for a plain mistake.
   bool MayBeExplained = true;
+  unsigned ID = 0;
 
   bool isExplainedBy(ArrayRef<Location> Ranges) const;
 };
@@ -23,6 +27,10 @@ public:
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override;
 
+  /// From now on, leaves out the errors that nvcc would not give.
+  void waiveFor(const CompilerInstance &Parser) { Instance = &Parser; }
+
+  size_t size() const { return Errors.size(); }
   std::vector<CompileError> take();
   /// The error that ended the parse early, such as a missing include.
   const std::optional<Note> &fatal() const { return Fatal; }
@@ -32,6 +40,7 @@ private:
 
   std::vector<CompileError> Errors;
   std::optional<Note> Fatal;
+  const CompilerInstance *Instance = nullptr;
   bool TakesNotes = false;
 };
 

@@ -31,15 +31,37 @@ Expected<Database> Database::load(StringRef Path) {
   if (!Parsed)
     return Broken(Problem);
 
-  Read.Entries = Parsed->getAllCompileCommands();
-  for (CompileCommand &Entry : Read.Entries) {
-    Entry.Directory = absolutePath(Entry.Directory, foldersAbove(Read.Path)[0]);
+  Read.assign(Parsed->getAllCompileCommands());
+  return Read;
+}
+
+/// Whether an entry is a step that nvcc itself ran, as bear records them.
+static bool isStepOfNvcc(const CompileCommand &Entry) {
+  const StringRef Name = llvm::sys::path::filename(Entry.Filename);
+  if (Name.starts_with("tmpxft_") || Name.contains(".cudafe1.") ||
+      Name == "link.stub")
+    return true;
+  // It runs the host compiler on the user's own file too.
+  auto Has = [&](StringRef Start) {
+    return llvm::any_of(Entry.CommandLine, [&](StringRef Word) {
+      return Word.starts_with(Start);
+    });
+  };
+  return Has("-D__NVCC__") && Has("-D__CUDA_API_VER_MAJOR__=") &&
+         (Name.ends_with(".cu") || Has("-D__CUDACC__"));
+}
+
+void Database::assign(std::vector<CompileCommand> Listed) {
+  Entries = std::move(Listed);
+  llvm::erase_if(Entries, isStepOfNvcc);
+  for (CompileCommand &Entry : Entries) {
+    Entry.Directory =
+        absolutePath(Entry.Directory, llvm::sys::path::parent_path(Path));
     Entry.Filename = absolutePath(Entry.Filename, Entry.Directory);
   }
-  llvm::stable_sort(Read.Entries, [](const auto &Left, const auto &Right) {
+  llvm::stable_sort(Entries, [](const auto &Left, const auto &Right) {
     return Left.Filename < Right.Filename;
   });
-  return Read;
 }
 
 std::optional<std::string> Database::findFor(StringRef File) {

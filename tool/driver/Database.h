@@ -14,6 +14,9 @@ public:
   /// The database in a folder above File, or in such a folder's `build`.
   static std::optional<std::string> findFor(StringRef File);
 
+  /// Takes the entries of a database that was read elsewhere.
+  void assign(std::vector<tooling::CompileCommand> Listed);
+
   const std::string &path() const { return Path; }
   /// In order of file name. Every name is absolute, with links resolved.
   ArrayRef<tooling::CompileCommand> entries() const { return Entries; }

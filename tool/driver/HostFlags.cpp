@@ -3,6 +3,7 @@
 #include "clang/Options/Options.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/TargetParser/X86TargetParser.h"
 
 namespace clang::cudatidy {
 
@@ -22,7 +23,6 @@ static bool changesLanguage(const llvm::opt::Option &Flag) {
                                 OPT_fshort_enums,
                                 OPT_fchar8__t,
                                 OPT_fno_char8__t,
-                                OPT_fopenmp,
                                 OPT_pthread,
                                 OPT_stdlib_EQ,
                                 OPT_nostdincxx,
@@ -79,8 +79,17 @@ static void read(BuildFlags &Flags, const llvm::opt::Arg &Argument) {
   case OPT_fgpu_rdc:
     Flags.Macros.emplace_back("-D__CUDACC_RDC__");
     return;
+  case OPT_fopenmp:
+  case OPT_fopenmp_EQ:
+    // The checks read a parallel loop best as the plain loop that it is written
+    // as, so the pragmas stay off. This is the version that GCC reports.
+    Flags.Macros.emplace_back("-D_OPENMP=201511");
+    return;
+  case OPT_fpermissive:
+    return Flags.Macros.push_back(("-D" + PermissiveMacro).str());
   case OPT_march_EQ:
-    if (Value == "native" || StringRef(Value).starts_with("x86-64"))
+    if (Value == "native" ||
+        llvm::X86::parseArchX86(Value, true) != llvm::X86::CK_None)
       Flags.Others.push_back("-march=" + Value);
     return;
   default:
@@ -124,17 +133,17 @@ llvm::Error BuildFlags::readCommand(ArrayRef<std::string> Words) {
       continue;
     if (llvm::sys::path::has_parent_path(Word))
       Nvcc = absolutePath(Word, Directory);
+    IsNvcc = true;
     return readNvcc(Words.drop_front(Index + 1));
   }
   // A wrapper script may pass nvcc's flags on under any name.
-  const bool LooksLikeNvcc = llvm::any_of(Words, [](StringRef Word) {
+  IsNvcc = llvm::any_of(Words, [](StringRef Word) {
     return llvm::is_contained({"gencode", "generate-code", "Xcompiler",
                                "options-file",
                                "forward-unknown-to-host-compiler"},
                               Word.ltrim('-').split('=').first);
   });
-  return LooksLikeNvcc ? readNvcc(Words.drop_front())
-                       : readHost(Words.drop_front());
+  return IsNvcc ? readNvcc(Words.drop_front()) : readHost(Words.drop_front());
 }
 
 } // namespace clang::cudatidy

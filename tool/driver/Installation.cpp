@@ -19,7 +19,17 @@ std::string installedPath(const Twine &Relative) {
                       llvm::sys::path::parent_path(program()));
 }
 
-StringRef clangResourceDirectory() { return CUDA_TIDY_CLANG_RESOURCES; }
+std::string pageOf(StringRef Check) {
+  return installedPath("checks/" + Check + ".md");
+}
+
+StringRef clangResourceDirectory() {
+  // An installation has its own copy, and a build folder does not.
+  static const std::string Path = llvm::sys::fs::exists(installedPath("clang"))
+                                      ? installedPath("clang")
+                                      : CUDA_TIDY_CLANG_RESOURCES;
+  return Path;
+}
 
 const std::string &buildStamp() {
   // The linker's build ID survives a reinstall, which a time stamp would not.

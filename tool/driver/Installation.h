@@ -12,6 +12,9 @@ StringRef version();
 /// A file or folder under share/cuda-tidy, which lies beside bin.
 std::string installedPath(const Twine &Relative);
 
+/// The manual's page for the check with this name.
+std::string pageOf(StringRef Check);
+
 /// The folder with Clang's own headers.
 StringRef clangResourceDirectory();
 

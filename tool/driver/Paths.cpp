@@ -25,6 +25,17 @@ std::string relativeTo(StringRef Path, StringRef Folder) {
       .str();
 }
 
+std::string uriOf(StringRef Path) {
+  std::string Uri = Path.starts_with("/") ? "file://" : "";
+  for (const char Each : Path) {
+    if (llvm::isAlnum(Each) || StringRef("/-._~").contains(Each))
+      Uri += Each;
+    else
+      Uri += "%" + llvm::toHex(StringRef(&Each, 1));
+  }
+  return Uri;
+}
+
 SmallVector<StringRef> foldersAbove(StringRef Path) {
   SmallVector<StringRef> Folders;
   while (!(Path = llvm::sys::path::parent_path(Path)).empty())

@@ -18,6 +18,9 @@ bool isWithin(StringRef Path, StringRef Folder);
 /// Path relative to Folder if it lies in it, and otherwise unchanged.
 std::string relativeTo(StringRef Path, StringRef Folder);
 
+/// Path as a file URI, or as a relative one if it is relative.
+std::string uriOf(StringRef Path);
+
 /// The folders above Path, nearest first.
 SmallVector<StringRef> foldersAbove(StringRef Path);
 

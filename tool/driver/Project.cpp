@@ -1,6 +1,6 @@
 #include "tool/driver/Project.h"
 #include "tool/driver/Database.h"
-#include "tool/driver/IncludeScan.h"
+#include "tool/driver/Guesses.h"
 #include "tool/driver/Paths.h"
 #include "tool/driver/SourceTree.h"
 #include <set>
@@ -24,13 +24,15 @@ private:
   std::set<std::string> candidates() const;
   bool isWanted(const std::string &File) const;
   Error add(const std::string &File);
-  Expected<Command> commandFor(StringRef File, const CompileCommand *Entry,
-                               const tidy::ClangTidyOptions &Options);
+  std::string rootToSearch(const std::string &File) const;
+  Expected<Command> commandFor(StringRef File, BuildFlags Flags,
+                               const std::string &Root, Side Read);
 
   const Request &Wanted;
   Configuration &Config;
   Translator Clang;
   IncludeScan Scan;
+  HeaderSearch Headers;
   std::optional<Database> Listed;
   std::set<std::string> Files;
   std::vector<std::string> Folders;
@@ -89,22 +91,27 @@ bool Planner::isWanted(const std::string &File) const {
                       [&](StringRef Folder) { return isWithin(File, Folder); });
 }
 
-Expected<Command> Planner::commandFor(StringRef File,
-                                      const CompileCommand *Entry,
-                                      const tidy::ClangTidyOptions &Options) {
-  const std::vector<std::string> None;
-  BuildFlags Flags{Entry ? Entry->Directory : absolutePath(".")};
-  Error Failure = Flags.readNvcc(Options.ExtraArgsBefore.value_or(None));
-  if (!Failure)
-    Failure = Entry ? Flags.readCommand(Entry->CommandLine)
-                    : Flags.readNvcc(Wanted.Flags.value_or(None));
-  if (Entry && Entry->Filename != File)
-    Flags.IsCuda.reset();
-  if (!Failure)
-    Failure = Flags.readNvcc(Options.ExtraArgs.value_or(None));
-  if (Failure)
-    return llvm::createFileError(File, std::move(Failure));
-  return Clang.translate(File, Flags);
+/// Where to look for what a file's flags leave out. Empty if they are known to
+/// be whole: those of a database, or those given for a file that is named.
+std::string Planner::rootToSearch(const std::string &File) const {
+  if ((Listed && !Listed->entriesFor(File).empty()) ||
+      (Wanted.Flags && Files.contains(File)))
+    return "";
+  std::string Root = projectRootOf(File);
+  for (const std::string &Folder : Folders)
+    if (isWithin(Root, Folder))
+      Root = Folder;
+  return Root;
+}
+
+Expected<Command> Planner::commandFor(StringRef File, BuildFlags Flags,
+                                      const std::string &Root, Side Read) {
+  if (!Root.empty())
+    guessLanguage(Flags, File, Root);
+  Expected<Command> Build = Clang.translate(File, Flags, Read);
+  if (Build && !Root.empty())
+    Headers.complete(*Build, Root, Scan);
+  return Build;
 }
 
 Error Planner::add(const std::string &File) {
@@ -118,9 +125,15 @@ Error Planner::add(const std::string &File) {
   if (!Options)
     return Options.takeError();
 
+  const std::string Root = rootToSearch(File);
   std::set<std::vector<std::string>> Seen;
   for (const CompileCommand *Entry : Entries) {
-    Expected<Command> Build = commandFor(File, Entry, *Options);
+    Expected<BuildFlags> Flags =
+        flagsFor(File, Entry, Wanted.Flags.value_or(std::vector<std::string>()),
+                 *Options);
+    if (!Flags)
+      return Flags.takeError();
+    Expected<Command> Build = commandFor(File, *Flags, Root, Side::Host);
     if (!Build)
       return Build.takeError();
     if (!Seen.insert(Build->arguments()).second)
@@ -128,12 +141,19 @@ Error Planner::add(const std::string &File) {
     const bool UsesCuda =
         Build->IsCuda || Files.contains(File) ||
         ((isWanted(File) || Planned.IsWhole) && Scan.of(*Build).useCuda());
-    if (UsesCuda && isWanted(File)) {
-      Planned.Jobs.push_back({std::move(*Build), *Options});
-    } else {
+    if (!UsesCuda || !isWanted(File)) {
       Planned.IsWhole &= !UsesCuda;
       Planned.Unchecked.push_back(std::move(*Build));
+      continue;
     }
+    const bool IsGuessed = !Root.empty() && !Files.contains(File);
+    Planned.Jobs.push_back({*Build, *Options, IsGuessed});
+    if (!Build->IsCuda || !Scan.of(*Build).TestsSide)
+      continue;
+    Expected<Command> Device = commandFor(File, *Flags, Root, Side::Device);
+    if (!Device)
+      return Device.takeError();
+    Planned.Jobs.push_back({std::move(*Device), *Options, IsGuessed});
   }
   return Error::success();
 }
@@ -144,8 +164,7 @@ Expected<Project> Planner::plan() {
   if (Error Failure = openDatabase())
     return Failure;
   if (!Listed && Wanted.Paths.empty())
-    return llvm::createStringError(
-        "nothing to check: name files or folders, or a build folder with -p");
+    Folders.push_back(absolutePath("."));
 
   Planned.DatabasePath = Listed ? Listed->path() : "";
   Planned.IsWhole =
@@ -174,6 +193,24 @@ Expected<Project> Planner::plan() {
 }
 
 } // namespace
+
+Expected<BuildFlags> flagsFor(StringRef File, const CompileCommand *Entry,
+                              ArrayRef<std::string> Given,
+                              const tidy::ClangTidyOptions &Options) {
+  const std::vector<std::string> None;
+  BuildFlags Flags{Entry ? Entry->Directory : absolutePath(".")};
+  Error Failure = Flags.readNvcc(Options.ExtraArgsBefore.value_or(None));
+  if (!Failure)
+    Failure =
+        Entry ? Flags.readCommand(Entry->CommandLine) : Flags.readNvcc(Given);
+  if (Entry && Entry->Filename != File)
+    Flags.IsCuda.reset();
+  if (!Failure)
+    Failure = Flags.readNvcc(Options.ExtraArgs.value_or(None));
+  if (Failure)
+    return llvm::createFileError(File, std::move(Failure));
+  return Flags;
+}
 
 Expected<Project> Project::open(const Request &Wanted, Configuration &Config) {
   return Planner(Wanted, Config).plan();

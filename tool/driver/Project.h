@@ -4,6 +4,7 @@
 
 #include "tool/driver/Command.h"
 #include "tool/driver/Configuration.h"
+#include "clang/Tooling/CompilationDatabase.h"
 
 namespace clang::cudatidy {
 
@@ -20,10 +21,13 @@ struct Request {
 struct Job {
   Command Build;
   tidy::ClangTidyOptions Options;
+  /// Whether the file was found in a folder, and is in no database.
+  bool IsGuessed = false;
 };
 
 struct Project {
-  /// In order of path. A file that is built in several ways has several.
+  /// In order of path. A file that is built in several ways has several,
+  /// and one that tests __CUDA_ARCH__ has one for each side.
   std::vector<Job> Jobs;
   /// The project's other source files, which a fix must not break.
   std::vector<Command> Unchecked;
@@ -36,5 +40,12 @@ struct Project {
 
   static Expected<Project> open(const Request &Wanted, Configuration &Config);
 };
+
+/// The flags of Entry, which may be another file's, or else the Given ones,
+/// between the extra arguments of the options.
+Expected<BuildFlags> flagsFor(StringRef File,
+                              const tooling::CompileCommand *Entry,
+                              ArrayRef<std::string> Given,
+                              const tidy::ClangTidyOptions &Options);
 
 } // namespace clang::cudatidy
