@@ -5,6 +5,7 @@ how the source reads, so no compiler or plugin that a database names is run.
 """
 
 import json
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -35,17 +36,22 @@ class Program:
 
 
 def _as_nvcc(exported: Sequence[str]) -> Iterator[str]:
+    """Leaves out what cuda-tidy adds to make Clang pass for nvcc."""
+    own = tuple(os.path.dirname(word) for word in exported
+                if word.endswith("/cuda_tidy_prelude.h"))
     for word, following in zip(exported, exported[1:]):
         if word in _RESPELLED:
             yield from _RESPELLED[word]
-        elif word.startswith(("-D", "-U")) and "__CUDACC_" not in word:
+        elif word[2:].startswith("__CUDA") or any(each in word for each in own):
+            continue
+        elif word.startswith(("-D", "-U")):
             yield word.replace(",", "\\,")
         elif word.startswith(("-I", "-iquote")):
             yield "-I" + word.removeprefix("-I").removeprefix("-iquote")
         elif word.startswith("-isystem"):
             if not _is_toolkits(Path(word.removeprefix("-isystem"))):
                 yield word
-        elif word == "-include" and "cuda_tidy_prelude" not in following:
+        elif word == "-include" and not following.startswith(own):
             yield from (word, following)
         elif word.startswith("-std="):
             yield word.replace("gnu++", "c++")
