@@ -3,10 +3,21 @@
 #include "checks/core/Rule.h"
 
 #define CUDA_TIDY_RULES(RULE)                                                  \
+  RULE(ByteCount)                                                              \
   RULE(ContainerInDeviceCode)                                                  \
   RULE(HostAccessToDeviceMemory)                                               \
   RULE(HostPointerInKernel)                                                    \
   RULE(MemcpyContainer)                                                        \
+  RULE(MemcpyDirection)                                                        \
+  RULE(MemoryLeak)                                                             \
+  RULE(MemsetValue)                                                            \
+  RULE(MismatchedFree)                                                         \
+  RULE(MissingSync)                                                            \
+  RULE(PointerIndirection)                                                     \
+  RULE(ShallowCopy)                                                            \
+  RULE(SymbolMisuse)                                                           \
+  RULE(UninitializedMemory)                                                    \
+  RULE(UseAfterFree)                                                           \
   RULE(BraceInitSize)                                                          \
   RULE(DanglingRawPointer)                                                     \
   RULE(DeviceReferenceMember)                                                  \

@@ -20,7 +20,8 @@ void Interpreter::noteAccess(const Expr *Node, const Value &Pointer,
   if (Device) {
     noteDeviceAccess(Node, Pointer, Reads, Writes);
   } else if (Target->Is != Object || Target->Where != Space::Host ||
-             Agent != Access::By::Host || Site) {
+             Agent != Access::By::Host || Site ||
+             Target->Context != Top->Context) {
     Access Seen{eventAt(Node, Pointer),
                 Agent,
                 Heap.readingOf(Pointer),

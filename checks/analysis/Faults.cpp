@@ -81,8 +81,8 @@ StringRef describe(Space Where) {
 }
 
 StringRef releaserOf(Family Allocator) {
-  static constexpr StringRef Names[] = {"", "cudaFree", "cudaFree", "cudaFreeHost",
-                                        "free", "delete", "delete[]"};
+  static constexpr StringRef Names[] = {
+      "", "cudaFree", "cudaFree", "cudaFreeHost", "free", "delete", "delete[]"};
   return Names[llvm::to_underlying(Allocator)];
 }
 
@@ -160,7 +160,12 @@ const Expr *pointerIn(const Expr *Place) {
     } else if (const auto *Member = dyn_cast<MemberExpr>(Inner)) {
       Inner = asWritten(Member->getBase());
       if (Member->isArrow())
-        return Member->isImplicitAccess() ? Place : Inner;
+        return Member->isImplicitAccess() ? Place
+               : isa<CXXOperatorCallExpr>(Inner) &&
+                       cast<CXXOperatorCallExpr>(Inner)->getOperator() ==
+                           OO_Arrow
+                   ? pointerIn(Inner)
+                   : Inner;
     } else if (const auto *Unary = dyn_cast<UnaryOperator>(Inner);
                Unary && Unary->getOpcode() == UO_Deref) {
       return asWritten(Unary->getSubExpr());

@@ -149,7 +149,9 @@ Value Interpreter::callRuntime(const ApiCall &Site) {
     break;
   case Effect::Create: {
     Memory Handle{Memory::Kind::Stream};
-    Handle.IsNonBlockingStream = Given(Role::Flags).constant() == 1;
+    // An event has no ties to the default stream either.
+    Handle.IsNonBlockingStream = Given(Role::Flags).constant() == 1 ||
+                                 StringRef(Site.Api->Name).contains("Event");
     Heap.write(Given(Role::Handle), Value::at(Heap.create(Handle)));
     break;
   }

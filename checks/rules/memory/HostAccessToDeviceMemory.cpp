@@ -69,7 +69,9 @@ Claim goThroughThrust(Unit &TU, const Access &Use) {
       holdsAt(Start.Base, Element, TU))
     Edits.replace(Pointer->getSourceRange(), Edits.operand(Start.Base));
   else
-    Edits.wrap(Pointer->getSourceRange(), "thrust::device_pointer_cast(", ")")
+    Edits
+        .replace(Pointer->getSourceRange(),
+                 "thrust::device_pointer_cast(" + Edits.text(Pointer) + ")")
         .include(Pointer->getBeginLoc(), "thrust/device_ptr.h")
         .include(Pointer->getBeginLoc(), "thrust/device_reference.h");
   // The file may not use Thrust yet, and other callers may pass host memory.

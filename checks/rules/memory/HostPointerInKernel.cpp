@@ -97,6 +97,12 @@ void passDeviceCopy(Editor &Edits, const Access &Use, const Launch &Start,
 Claim fixFor(Unit &TU, const Access &Use) {
   Editor Edits(TU, "pass a copy in device memory");
   Edits.guess();
+  const std::optional<Launch> Start = launchOf(Use.Site, TU);
+  if (Use.IsIndirect || !Start->HasChevrons ||
+      !Use.Node->getType()->isPointerType())
+    return Edits
+        .decline(Use.Node->getBeginLoc(), "the address is taken earlier")
+        .finish();
   bool Reads = false;
   bool Writes = false;
   for (const Access &Other : TU.get<MemoryFacts>().Accesses) {
@@ -108,12 +114,6 @@ Claim fixFor(Unit &TU, const Access &Use) {
     Reads |= !Other.IsIndirect && (Other.Reads || !Other.Writes);
     Writes |= !Other.IsIndirect && (Other.Writes || !Other.Reads);
   }
-  const std::optional<Launch> Start = launchOf(Use.Site, TU);
-  if (Use.IsIndirect || !Start->HasChevrons ||
-      !Use.Node->getType()->isPointerType())
-    return Edits
-        .decline(Use.Node->getBeginLoc(), "the address is taken earlier")
-        .finish();
   Writes &= !Use.Node->getType()->getPointeeType().isConstQualified();
 
   const Partners Copies = partnersOf(TU, Use);

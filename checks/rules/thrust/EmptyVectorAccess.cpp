@@ -68,23 +68,30 @@ Claim resizeInPlaceOfReserve(Unit &TU, const Expr *Reserve) {
 
 Claim giveSize(Unit &TU, const Access &Use) {
   Editor Edits(TU, "give the vector a size");
-  const auto *Vector = dyn_cast_or_null<VarDecl>(Use.Pointer.Target->Variable);
+  const ValueDecl *Vector = Use.Pointer.Target->Variable;
   const auto [Count, Text] = expectedCount(Edits, Use);
-  if (!Count || !Vector || !Vector->isLocalVarDecl() ||
-      !containerOf(Vector->getType()) || Use.Pointer.Now.Size != Amount())
+  // New elements are zero, which is no help to code that reads them.
+  if (!Count || !Use.Writes || !Vector || !containerOf(Vector->getType()))
     return Edits
         .decline(Use.Node->getBeginLoc(),
-                 "the code does not show what size is needed")
+                 "the code does not show what it should hold")
         .finish();
   Edits.guess();
-  const Stmt *Declaration = TU.Code.writtenParent(Vector->getInit());
-  if (Declaration && Vector->getEndLoc() == Vector->getLocation() &&
+  const auto *Local = dyn_cast<VarDecl>(Vector);
+  const Stmt *Declaration = Local && Local->hasInit()
+                                ? TU.Code.writtenParent(Local->getInit())
+                                : nullptr;
+  if (Declaration && Use.Pointer.Target->Origin == Local->getInit() &&
+      Local->getEndLoc() == Local->getLocation() &&
       holdsAt(Count, Declaration, TU))
-    return Edits.insertAfter(Vector->getLocation(), "(" + Text + ")").finish();
+    return Edits.insertAfter(Local->getLocation(), "(" + Text + ")").finish();
 
   const Stmt *Place = outsideLoops(Use.Node, Vector->getLocation(), TU);
-  if (Use.Pointer.Trail || !isInScope(Vector, Place, TU) ||
-      !holdsAt(Count, Place, TU))
+  const bool IsNamed = llvm::any_of(
+      TU.Raw.in(Use.Node->getSourceRange()), [&](const RawToken &Token) {
+        return names(TU, Token, Vector) && !Token.isQualified();
+      });
+  if (!IsNamed || !isInScope(Vector, Place, TU) || !holdsAt(Count, Place, TU))
     Edits.decline(Count->getBeginLoc(), "this size is not known early enough");
   return Edits
       .addLineBefore(Place, formatv("{0}.resize({1});", nameOf(Vector), Text))

@@ -1,0 +1,286 @@
+#include "checks/analysis/Faults.h"
+#include "checks/analysis/Layout.h"
+#include "checks/core/Check.h"
+#include "checks/cuda/IndexBound.h"
+#include "checks/rewrite/Placement.h"
+#include "checks/rewrite/Shipment.h"
+#include "checks/rewrite/TypeNames.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace clang::cudatidy {
+namespace {
+
+/// A call's byte count as a product, and the type of the memory that it counts.
+struct Count {
+  const ApiCall *Site;
+  const Expr *Bytes;
+  SmallVector<const Expr *, 3> Factors;
+  const UnaryExprOrTypeTraitExpr *SizeOf = nullptr;
+  /// Null unless all the typed operands agree on its size.
+  QualType Element;
+  int64_t ElementSize = 0;
+
+  bool allocates() const {
+    return Site->Api->Does == ApiFunction::Effect::Allocate;
+  }
+};
+
+void addFactors(const Expr *Value, Unit &TU, Count &Into) {
+  Value = definingValue(Value, TU);
+  if (const auto *Product = dyn_cast<BinaryOperator>(Value);
+      Product && Product->getOpcode() == BO_Mul) {
+    addFactors(Product->getLHS(), TU, Into);
+    addFactors(Product->getRHS(), TU, Into);
+  } else if (const auto *SizeOf = dyn_cast<UnaryExprOrTypeTraitExpr>(Value);
+             SizeOf && SizeOf->getKind() == UETT_SizeOf && !Into.SizeOf) {
+    Into.SizeOf = SizeOf;
+  } else {
+    Into.Factors.push_back(Value);
+  }
+}
+
+std::optional<Count> countOf(const ApiCall &Site, Unit &TU) {
+  Count Read{&Site, Site[Role::Bytes] ? Site[Role::Bytes] : Site[Role::Width]};
+  if (!Read.Bytes || !Site.Api->isCuda() || containerSizeIn(Read.Bytes, TU))
+    return std::nullopt;
+  addFactors(Read.Bytes, TU, Read);
+  for (const Role Operand : {Role::Result, Role::Destination, Role::Source}) {
+    QualType Type = Site[Operand]
+                        ? pointeeOf(withoutCasts(Site[Operand])->getType())
+                        : QualType();
+    if (Operand == Role::Result)
+      Type = pointeeOf(Type);
+    const int64_t Size = sizeOf(Type, TU.AST).value_or(0);
+    if (Size == 0)
+      continue;
+    if (Read.ElementSize != 0 && Read.ElementSize != Size)
+      Read.Element = {};
+    else if (Read.ElementSize == 0)
+      Read.Element = Type.getUnqualifiedType();
+    Read.ElementSize = Size;
+  }
+  return Read;
+}
+
+bool takesPointerSize(const Count &Given, const ASTContext &AST) {
+  const QualType Taken = Given.SizeOf->getTypeOfArgument();
+  if (!Taken->isPointerType() || !ASTContext::hasSameUnqualifiedType(
+                                     Taken->getPointeeType(), Given.Element))
+    return false;
+  const int64_t Size = *sizeOf(Taken, AST);
+  // Room for a few bytes too many does no harm.
+  return Given.allocates() ? Size < Given.ElementSize
+                           : Size != Given.ElementSize;
+}
+
+bool takesOtherTypesSize(const Count &Given, const ASTContext &AST) {
+  const QualType Taken = Given.SizeOf->getTypeOfArgument();
+  const int64_t Size = sizeOf(Taken, AST).value_or(0);
+  auto IsPlain = [](QualType Type) {
+    return Type->isArithmeticType() || Type->isPointerType();
+  };
+  // `2 * n * sizeof(float)` may well be meant for doubles.
+  const bool IsScaled =
+      Size > 0 && llvm::any_of(Given.Factors, [&](const Expr *Factor) {
+        const auto *Literal = dyn_cast<IntegerLiteral>(Factor);
+        return Given.Factors.size() > 1 && Literal &&
+               Literal->getValue() == Given.ElementSize / Size;
+      });
+  return IsPlain(Taken) && IsPlain(Given.Element) && Size > 1 &&
+         Given.ElementSize > 1 && Size < Given.ElementSize && !IsScaled;
+}
+
+bool hasWrongSizeOf(const Count &Given, const ASTContext &AST) {
+  return Given.SizeOf && !Given.Element.isNull() &&
+         (takesPointerSize(Given, AST) || takesOtherTypesSize(Given, AST));
+}
+
+/// Whether an expression could be a number of elements and no more.
+bool lacksUnit(const Count &Given) {
+  return !Given.SizeOf && !Given.Element.isNull() && Given.ElementSize > 1 &&
+         !isa<IntegerLiteral>(withoutCasts(Given.Bytes));
+}
+
+class ByteCountCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    for (const ApiCall &Site : TU.get<RuntimeApi>().calls())
+      if (std::optional<Count> Read = countOf(Site, TU))
+        Counts.insert({Site.Node, *Read});
+    for (const auto &[Node, Given] : Counts)
+      if (hasWrongSizeOf(Given, TU.AST))
+        reportSizeOf(TU, Given);
+      else if (lacksUnit(Given) && isVectorSize(Given, TU))
+        reportCount(TU, Given);
+    const MemoryFacts &Facts = TU.get<MemoryFacts>();
+    for (const Access &Use : Facts.Accesses)
+      inferCount(TU, Use);
+    for (const auto &Found : faults(Facts.Accesses, [&](const Access &Use) {
+           return Counts.contains(Use.Site) && Use.overruns() &&
+                  !Use.IsGuarded && Use.Pointer.Now.Size != Amount() &&
+                  !Reported.contains(Use.Site) &&
+                  !Reported.contains(Use.Pointer.Target->Origin) &&
+                  !isAddressOfWrongThing(Use.Node);
+         }))
+      reportOverrun(TU, Found);
+  }
+
+  /// Other checks report these.
+  static bool isAddressOfWrongThing(const Expr *Operand) {
+    const Expr *Object = addressedBy(Operand);
+    return Object && (Object->getType()->isPointerType() ||
+                      containerOf(Object->getType()));
+  }
+
+  static bool isVectorSize(const Count &Given, Unit &TU) {
+    const std::optional<Call> Size =
+        Given.Factors.size() == 1 ? callOf(Given.Factors[0]) : std::nullopt;
+    const auto Kind = Size && Size->Object && nameOf(Size->Callee) == "size"
+                          ? containerOf(asWritten(Size->Object)->getType())
+                          : std::nullopt;
+    return Kind &&
+           ASTContext::hasSameUnqualifiedType(Kind->Element, Given.Element);
+  }
+
+  /// Finds the counts that the rest of the program shows to be of elements.
+  void inferCount(Unit &TU, const Access &Use) {
+    const std::optional<Amount> &Size = Use.Pointer.Now.Size;
+    if (!Size || Size == Amount() || Use.Pointer.Number != Amount())
+      return;
+    const auto *const Copy = Counts.find(Use.Site);
+    if (Copy != Counts.end() && lacksUnit(Copy->second) && Use.Bytes &&
+        *Use.Bytes * Copy->second.ElementSize == Size &&
+        !isSingleElement(Use, Copy->second))
+      reportCount(TU, Copy->second);
+
+    const auto *const Made = Counts.find(Use.Pointer.Target->Origin);
+    if (Made == Counts.end() || !lacksUnit(Made->second))
+      return;
+    const Expr *Bound = Use.Agent == Access::By::Device
+                            ? boundAtLaunch(Use.Use, Use.Site, TU)
+                            : boundOfIndex(Use.Node, TU);
+    if (Use.Bytes == *Size * Made->second.ElementSize ||
+        (Bound && variableOf(Bound) &&
+         variableOf(Bound) == variableOf(withoutCasts(Made->second.Bytes))))
+      reportCount(TU, Made->second);
+  }
+
+  static bool isSingleElement(const Access &Use, const Count &Given) {
+    return Use.Bytes == Amount(Given.ElementSize);
+  }
+
+  static std::string sizeOfElement(Editor &Edits, const Count &Given) {
+    return "sizeof(" +
+           typeNameIn(Edits, Given.Element,
+                      Edits.TU.Code.function(Given.Site->Node),
+                      Given.Bytes->getBeginLoc()) +
+           ")";
+  }
+
+  void reportCount(Unit &TU, const Count &Given) {
+    if (!Reported.insert(Given.Site->Node).second)
+      return;
+    Editor Edits(TU, "multiply by the size of an element");
+    const auto *Binary = dyn_cast<BinaryOperator>(asWritten(Given.Bytes));
+    Edits.replace(Given.Bytes->getSourceRange(),
+                  (Binary && Binary->getOpcode() == BO_Mul
+                       ? Edits.text(Given.Bytes)
+                       : Edits.operand(Given.Bytes)) +
+                      " * " + sizeOfElement(Edits, Given));
+    report(
+        Given.Bytes,
+        formatv(
+            "{0} counts elements, but {1} takes bytes, and each '{2}' has {3}",
+            TU.quote(Given.Bytes), Given.Site->Api->Name,
+            TU.spell(Given.Element), Given.ElementSize))
+        .fix(Edits.finish());
+  }
+
+  /// The count that the call's device memory was allocated with.
+  const Count *allocationFor(const Count &Copy, Unit &TU) const {
+    for (const Access &Use : TU.get<MemoryFacts>().Accesses)
+      if (Use.Site == Copy.Site->Node && Use.Pointer.Number == Amount())
+        if (const auto *const Made = Counts.find(Use.Pointer.Target->Origin);
+            Made != Counts.end() && Made->second.SizeOf &&
+            !hasWrongSizeOf(Made->second, TU.AST) &&
+            holdsAt(Made->second.Bytes, Copy.Site->Node, TU))
+          return &Made->second;
+    return nullptr;
+  }
+
+  void reportSizeOf(Unit &TU, const Count &Given) {
+    Reported.insert(Given.Site->Node);
+    const QualType Taken = Given.SizeOf->getTypeOfArgument();
+    Editor Edits(TU, "use the size of the elements");
+    for (const auto &[Node, Other] : Counts)
+      if (Other.SizeOf == Given.SizeOf &&
+          Other.ElementSize != Given.ElementSize)
+        Edits.decline(Node->getBeginLoc(), "the same size is also used here");
+    const bool IsWholeArray =
+        Given.Factors.empty() && !Given.SizeOf->isArgumentType() &&
+        Taken->isPointerType() && Given.Element->isScalarType();
+    if (!IsWholeArray)
+      Edits.replace(Given.SizeOf->getSourceRange(),
+                    sizeOfElement(Edits, Given));
+    else if (const Count *Made = allocationFor(Given, TU))
+      Edits.replace(Given.Bytes->getSourceRange(), Edits.text(Made->Bytes))
+          .guess();
+    else
+      Edits.decline(Given.Bytes->getBeginLoc(),
+                    "the number of elements is not known here");
+    report(Given.Bytes,
+           formatv("{0} is the size of {1}, but {2} works on '{3}' here, so it "
+                   "gets the wrong number of bytes",
+                   TU.quote(Given.SizeOf),
+                   Taken->isPointerType() ? "a pointer"
+                                          : "'" + TU.spell(Taken) + "'",
+                   Given.Site->Api->Name, TU.spell(Given.Element)))
+        .fix(Edits.finish());
+  }
+
+  void reportOverrun(Unit &TU, const Fault<Access> &Found) {
+    const Access &Use = Found.Seen;
+    const auto Bytes = Use.Bytes->constant();
+    const auto Room = (*Use.Pointer.Now.Size - *Use.Pointer.Number).constant();
+    Report &Entry =
+        report(Found.Where,
+               formatv("{0} {1} past the end of {2}{3}",
+                       Counts.find(Use.Site)->second.Site->Api->Name,
+                       Use.Writes ? "writes" : "reads", TU.quote(Use.Node),
+                       Bytes && Room
+                           ? formatv(": {0} bytes, where there are {1}", *Bytes,
+                                     *Room)
+                                 .str()
+                           : ""))
+            .notes(trace(TU, Found, Use.Pointer));
+    const Count &Given = Counts.find(Use.Site)->second;
+    if (!Found.isInPlace() || !Given.SizeOf || Given.Element.isNull())
+      return;
+    // Only a wrong type says which of the two sizes is the mistake.
+    const int64_t Taken =
+        sizeOf(Given.SizeOf->getTypeOfArgument(), TU.AST).value_or(0);
+    if (*Use.Bytes * Given.ElementSize != *Use.Pointer.Now.Size * Taken)
+      return;
+    Editor Edits(TU, "use the size of the elements");
+    Entry.fix(Edits
+                  .replace(Given.SizeOf->getSourceRange(),
+                           sizeOfElement(Edits, Given))
+                  .guess()
+                  .finish());
+  }
+
+  llvm::MapVector<const Expr *, Count> Counts;
+  llvm::SmallPtrSet<const Expr *, 8> Reported;
+};
+
+} // namespace
+
+extern const Rule ByteCount{
+    "cuda-byte-count", Enabled::ByDefault, Fixes::Safe,
+    "A size in bytes is a count of elements, or is of the wrong thing.",
+    make<ByteCountCheck>};
+
+} // namespace clang::cudatidy

@@ -1,0 +1,87 @@
+#include "checks/analysis/Faults.h"
+#include "checks/core/Check.h"
+#include "checks/cuda/DeviceCode.h"
+#include "checks/rewrite/Placement.h"
+
+namespace clang::cudatidy {
+namespace {
+
+/// A class may have a method of its own for releasing a member.
+bool isReleasedElsewhere(const Loss &Lost, const MemoryFacts &Facts) {
+  return isa_and_nonnull<FieldDecl>(Lost.Holder) &&
+         isa<CompoundStmt>(Lost.At) &&
+         llvm::any_of(Facts.Releases, [&](const Release &End) {
+           return End.Pointer.Target->Holder == Lost.Holder;
+         });
+}
+
+Claim fixFor(Unit &TU, const Loss &Lost) {
+  Editor Edits(TU, "release it");
+  const auto *Return = dyn_cast<ReturnStmt>(Lost.At);
+  if (!Lost.Holder->getType()->isPointerType() ||
+      (isa<Expr>(Lost.At) && variableOf(cast<Expr>(Lost.At)) != Lost.Holder) ||
+      (isa<Expr>(Lost.At) && isa<FieldDecl>(Lost.Holder)) ||
+      (Return && llvm::any_of(TU.Raw.in(Return->getSourceRange()),
+                              [&](const RawToken &Token) {
+                                return names(TU, Token, Lost.Holder);
+                              })))
+    Edits.decline(Lost.At->getBeginLoc(),
+                  "there is no simple place to release it");
+  const std::string Line = formatv(
+      "{0}({1});", releaserOf(Lost.Target->Allocator), nameOf(Lost.Holder));
+  if (const auto *Body = dyn_cast<CompoundStmt>(Lost.At))
+    appendToBlock(Edits, Body, Line);
+  else if (Return || isa<BreakStmt, ContinueStmt>(Lost.At))
+    Edits.addLineBefore(Lost.At, Line);
+  else
+    Edits.decline(Lost.At->getBeginLoc(),
+                  "it may be the second allocation that should go");
+  // With no release on any path, the memory may be meant to stay.
+  if (llvm::none_of(TU.get<MemoryFacts>().Releases, [&](const Release &End) {
+        return End.Pointer.Target == Lost.Target;
+      }))
+    Edits.guess();
+  return Edits.finish();
+}
+
+class MemoryLeakCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    const MemoryFacts &Facts = TU.get<MemoryFacts>();
+    for (const Loss &Lost : Facts.Losses) {
+      // An allocation into a parameter is cuda-pointer-indirection's.
+      if (!Lost.Holder || isa<ParmVarDecl>(Lost.Holder) ||
+          isReleasedElsewhere(Lost, Facts))
+        continue;
+      const bool IsAtEnd = isa<CompoundStmt>(Lost.At);
+      const Stmt *Allocation = Lost.Target->Origin;
+      for (const Activation *Each = Lost.Target->Context; Each;
+           Each = Each->Caller)
+        Allocation = Each->Site;
+      Report &Entry =
+          report((IsAtEnd ? Allocation : Lost.At)->getBeginLoc(),
+                 formatv("the {0} that {1} points to is {2}",
+                         describe(Lost.Target->Where), quote(Lost.Holder),
+                         IsAtEnd              ? "never freed"
+                         : isa<Expr>(Lost.At) ? "lost here, without being freed"
+                                              : "not freed on this way out"),
+                 Lost.Function);
+      if (IsAtEnd)
+        Entry.note(Lost.At->getEndLoc(), "the last pointer to it goes here");
+      else
+        Entry.notes(trace(TU, Reading{Lost.Target}));
+      Entry.fix(fixFor(TU, Lost));
+    }
+  }
+};
+
+} // namespace
+
+extern const Rule MemoryLeak{
+    "cuda-memory-leak", Enabled::ByDefault, Fixes::Safe,
+    "The last pointer to a CUDA allocation is lost.", make<MemoryLeakCheck>};
+
+} // namespace clang::cudatidy

@@ -1,0 +1,68 @@
+#include "checks/analysis/Faults.h"
+#include "checks/core/Check.h"
+#include "checks/cuda/Types.h"
+#include "checks/rewrite/Placement.h"
+
+namespace clang::cudatidy {
+namespace {
+
+Claim waitFirst(Unit &TU, const Expr *Use, const Work &Running) {
+  Editor Edits(TU, "wait for the work first");
+  const Stmt *Start = Running.Site;
+  for (const Activation *Each = Running.Context;
+       Each && TU.Code.owner(Start) != TU.Code.owner(Use); Each = Each->Caller)
+    Start = Each->Site;
+  const Stmt *Place = outsideLoops(Use, Start->getBeginLoc(), TU);
+  const ValueDecl *Stream =
+      Running.Stream ? variableOf(Running.Stream) : nullptr;
+  const bool NamesStream =
+      Stream && Start == Running.Site && holdsAt(Running.Stream, Place, TU);
+  return Edits
+      .addLineBefore(Place, NamesStream ? "cudaStreamSynchronize(" +
+                                              Edits.text(Running.Stream) + ");"
+                                        : "cudaDeviceSynchronize();")
+      .finish();
+}
+
+class MissingSyncCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    llvm::SmallPtrSet<const Expr *, 8> Reported;
+    for (const auto &Found :
+         faults(TU.get<MemoryFacts>().Accesses, [](const Access &Use) {
+           return Use.Racing && !Use.IsGuarded;
+         })) {
+      const Access &Use = Found.Seen;
+      const Work &Running = *Use.Racing;
+      if (!Reported.insert(Running.Site).second)
+        continue;
+      const std::optional<Launch> Start = launchOf(Running.Site, TU);
+      report(Found.Where,
+             formatv("the host {0} {1} while {2} may still be {3} it",
+                     Use.Writes ? "writes" : "reads",
+                     TU.quote(pointerIn(Use.Node)),
+                     Start ? quote(Start->Callee) : "an asynchronous copy",
+                     Running.Writes ? "writing" : "reading"))
+          .note(
+              Running.Site->getBeginLoc(),
+              Running.Stream
+                  ? "this only queues the work on " + TU.quote(Running.Stream) +
+                        ", and nothing has waited for that stream"
+                  : "this only starts the work, and nothing has waited for it")
+          .notes(trace(TU, Found, Use.Pointer))
+          .fix(waitFirst(TU, Found.Where, Running));
+    }
+  }
+};
+
+} // namespace
+
+extern const Rule MissingSync{
+    "cuda-missing-sync", Enabled::ByDefault, Fixes::Safe,
+    "The host uses managed or pinned memory while work on it is in flight.",
+    make<MissingSyncCheck>};
+
+} // namespace clang::cudatidy

@@ -1,0 +1,190 @@
+#include "checks/analysis/Faults.h"
+#include "checks/analysis/Layout.h"
+#include "checks/core/Check.h"
+#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/Types.h"
+#include "checks/rewrite/Placement.h"
+
+namespace clang::cudatidy {
+namespace {
+
+const VarDecl *symbolIn(const Expr *Value) {
+  const Expr *Addressed = addressedBy(Value);
+  const ValueDecl *Variable =
+      variableOf(withoutCasts(Addressed ? Addressed : Value));
+  return isDeviceVariable(Variable) ? cast<VarDecl>(Variable) : nullptr;
+}
+
+bool usesHostShadow(const Access &Use) {
+  return Use.Pointer.is(Memory::Kind::Symbol) &&
+         !(Use.Agent == Access::By::Host &&
+           Use.Pointer.Target->Type.isConstQualified());
+}
+
+Claim copyBySymbol(Unit &TU, const Access &Use, const ApiCall &Site) {
+  Editor Edits(TU, "use the function for symbols");
+  const bool IsAsync = Site.Api->Name == "cudaMemcpyAsync";
+  if (!IsAsync && Site.Api->Name != "cudaMemcpy")
+    return Edits
+        .decline(Use.Node->getBeginLoc(),
+                 "get its address with cudaGetSymbolAddress")
+        .finish();
+  return Edits
+      .replace(Site.Name->getSourceRange(),
+               formatv("cudaMemcpy{0}Symbol{1}", Use.Writes ? "To" : "From",
+                       IsAsync ? "Async" : "")
+                   .str())
+      .replace(Use.Node->getSourceRange(), nameOf(symbolIn(Use.Node)).str())
+      .insertAfter(Site[Role::Bytes]->getSourceRange(), ", 0")
+      .finish();
+}
+
+/// Declares a local beside the use, and returns its name.
+std::string addLocal(Editor &Edits, const Access &Use, StringRef Word,
+                     StringRef Lines, QualType Type) {
+  const ValueDecl *Symbol = Use.Pointer.Target->Variable;
+  const SourceLocation Near = Use.Node->getBeginLoc();
+  std::string Name = Edits.freshName(nameOf(Symbol), Word,
+                                     Edits.TU.Code.owner(Use.Node), Near);
+  std::string Declaration;
+  llvm::raw_string_ostream Out(Declaration);
+  Type.print(Out, Edits.TU.AST.getPrintingPolicy(), Name);
+  Edits.addLineBefore(Use.Node,
+                      formatv(Lines.data(), Declaration, Name, nameOf(Symbol)));
+  return Name;
+}
+
+Claim passAddress(Unit &TU, const Access &Use) {
+  Editor Edits(TU, "ask the runtime for its device address");
+  const QualType Pointee = pointeeOf(withoutCasts(Use.Node)->getType());
+  if (Pointee.isNull() || Use.Agent == Access::By::HostAlgorithm)
+    return Edits
+        .decline(Use.Node->getBeginLoc(),
+                 "get its address with cudaGetSymbolAddress")
+        .finish();
+  const std::string Name =
+      addLocal(Edits, Use, "address",
+               "{0} = nullptr;\ncudaGetSymbolAddress((void **)&{1}, {2});",
+               TU.AST.getPointerType(Pointee));
+  return Edits.replace(withoutCasts(Use.Node)->getSourceRange(), Name).finish();
+}
+
+Claim transferValue(Unit &TU, const Access &Use) {
+  Editor Edits(TU, "copy its value through the runtime");
+  const ValueDecl *Symbol = Use.Pointer.Target->Variable;
+  const auto *Assignment =
+      dyn_cast_or_null<BinaryOperator>(TU.Code.writtenParent(Use.Node));
+  const bool IsAssigned = Assignment && Assignment->isAssignmentOp() &&
+                          Assignment->getLHS() == Use.Node;
+  const QualType Type = Symbol->getType().getUnqualifiedType();
+  if (IsAssigned && Assignment->getOpcode() == BO_Assign &&
+      variableOf(Use.Node) == Symbol &&
+      isa_and_nonnull<CompoundStmt>(TU.Code.writtenParent(Assignment))) {
+    const std::string Name =
+        Edits.freshName(nameOf(Symbol), "value", TU.Code.owner(Use.Node),
+                        Use.Node->getBeginLoc());
+    return Edits
+        .replace(Use.Node->getSourceRange(),
+                 Edits.type(Type, Use.Node->getBeginLoc()) + " " + Name)
+        .surround(Assignment, {},
+                  {{"", formatv("cudaMemcpyToSymbol({0}, &{1}, sizeof({1}));",
+                                nameOf(Symbol), Name)}})
+        .finish();
+  }
+  const Expr *Named = pointerIn(Use.Node);
+  while (isa<ArraySubscriptExpr, MemberExpr>(Named = asWritten(Named)))
+    Named = cast<Expr>(*Named->child_begin());
+  if (IsAssigned || Use.Writes || variableOf(Named) != Symbol ||
+      llvm::any_of(TU.get<MemoryFacts>().Accesses, [&](const Access &Other) {
+        return Other.Node == Use.Node && Other.Writes;
+      }))
+    return Edits
+        .decline(Use.Node->getBeginLoc(), "use cudaMemcpyToSymbol to change it")
+        .finish();
+  const std::string Name =
+      addLocal(Edits, Use, "value",
+               "{0};\ncudaMemcpyFromSymbol(&{1}, {2}, sizeof({1}));", Type);
+  return Edits.replace(Named->getSourceRange(), Name).finish();
+}
+
+class SymbolMisuseCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    for (const ApiCall &Site : TU.get<RuntimeApi>().calls())
+      if (Site[Role::Symbol] && TU.get<RuntimeApi>().find(Site.Callee))
+        inspectSymbolArgument(TU, Site);
+    for (const auto &Found :
+         faults(TU.get<MemoryFacts>().Accesses, usesHostShadow)) {
+      const Access &Use = Found.Seen;
+      const ValueDecl *Symbol = Use.Pointer.Target->Variable;
+      Report &Entry =
+          report(
+              Found.Where,
+              formatv(
+                  "{0} lives on the GPU, and in host code its name gives {1}",
+                  quote(Symbol),
+                  Use.Site ? "a host address that the GPU cannot use"
+                           : "a stand-in that the GPU never sees"))
+              .notes(trace(TU, Found, Use.Pointer));
+      if (!Found.isInPlace() || (Use.Site && symbolIn(Use.Node) != Symbol))
+        continue;
+      const std::optional<Call> Site = callOf(Use.Site);
+      const ApiFunction *Row =
+          Site ? TU.get<RuntimeApi>().find(Site->Callee) : nullptr;
+      Entry.fix(!Site ? transferValue(TU, Use)
+                : Row && Row->Does != ApiFunction::Effect::Set
+                    ? copyBySymbol(TU, Use, {*Site, Row})
+                    : passAddress(TU, Use));
+    }
+  }
+
+  void inspectSymbolArgument(Unit &TU, const ApiCall &Site) {
+    const Expr *Argument = Site[Role::Symbol];
+    const auto *Variable = dyn_cast_or_null<VarDecl>(variableOf(Argument));
+    Editor Edits(TU, "pass the variable itself");
+    std::string Problem;
+    if (const auto *Text = dyn_cast<StringLiteral>(definingValue(Argument, TU));
+        Text && Text->isOrdinary()) {
+      Problem = "a string";
+      if (llvm::none_of(TU.Code.declared<VarDecl>(), [&](const VarDecl *Each) {
+            return isDeviceVariable(Each) && nameOf(Each) == Text->getString();
+          }))
+        Edits.decline(Argument->getBeginLoc(),
+                      "no device variable has this name");
+      Edits.replace(Argument->getSourceRange(), Text->getString().str());
+    } else if (addressedBy(Argument) && symbolIn(Argument) &&
+               Site.Callee->getPrimaryTemplate()) {
+      // The overload for C++ takes a reference, and so sees a temporary.
+      Problem = "its address";
+      Edits.replace(Argument->getSourceRange(),
+                    Edits.text(addressedBy(Argument)));
+    } else if (Variable && !isDeviceVariable(Variable) &&
+               !isManagedVariable(Variable) && !isa<ParmVarDecl>(Variable) &&
+               !Variable->getType()->isReferenceType() &&
+               !Variable->getType()->isVoidPointerType() &&
+               !Variable->hasExternalStorage()) {
+      Problem = "the host variable " + quote(Variable);
+      Edits.decline(Argument->getBeginLoc(),
+                    "for a device pointer, use cudaMemcpy");
+    } else {
+      return;
+    }
+    report(Argument,
+           formatv("{0} needs a __device__ or __constant__ variable itself, "
+                   "and will fail with {1}",
+                   Site.Api->Name, Problem))
+        .fix(Edits.finish());
+  }
+};
+
+} // namespace
+
+extern const Rule SymbolMisuse{
+    "cuda-symbol-misuse", Enabled::ByDefault, Fixes::Safe,
+    "Host code uses a device variable as a value, an address or a string.",
+    make<SymbolMisuseCheck>};
+
+} // namespace clang::cudatidy

@@ -1,0 +1,68 @@
+#include "checks/analysis/Faults.h"
+#include "checks/core/Check.h"
+#include "checks/rewrite/Editor.h"
+
+namespace clang::cudatidy {
+namespace {
+
+bool readsFreshMemory(const Access &Use) {
+  return Use.Reads && Use.Pointer.Now.IsFresh && !Use.IsGuarded &&
+         Use.Pointer.space() == Space::Device &&
+         Use.Agent >= Access::By::Device;
+}
+
+Claim zero(Unit &TU, const Expr *Allocation) {
+  Editor Edits(TU, "set it to zero");
+  const Call Plain = *callOf(Allocation);
+  const ApiCall Site{Plain, TU.get<RuntimeApi>().find(Plain.Callee)};
+  const Expr *Pointer = addressedBy(Site[Role::Result]);
+  if (!Pointer || Site.Api->Name != "cudaMalloc")
+    return Edits
+        .decline(Allocation->getBeginLoc(),
+                 "this allocation is not a plain cudaMalloc")
+        .finish();
+  return Edits
+      .surround(Allocation, {},
+                {{"", formatv("cudaMemset({0}, 0, {1});", Edits.text(Pointer),
+                              Edits.text(Site[Role::Bytes]))}})
+      .guess()
+      .finish();
+}
+
+class UninitializedMemoryCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    llvm::SmallPtrSet<const Memory *, 8> Reported;
+    for (const auto &Found :
+         faults(TU.get<MemoryFacts>().Accesses, readsFreshMemory)) {
+      const Access &Use = Found.Seen;
+      if (!Reported.insert(Use.Pointer.Target).second)
+        continue;
+      Report &Entry = report(
+          Found.Where, formatv("nothing has been written to the memory at {0}, "
+                               "so what is read from it is arbitrary",
+                               TU.quote(Use.Node)));
+      if (Use.Use)
+        Entry.note(Use.Use->getBeginLoc(), "the GPU reads it here");
+      Entry.notes(trace(TU, Found, Use.Pointer));
+      // Zero is the start of a sum; for a plain read, an upload is missing.
+      if (llvm::any_of(
+              TU.get<MemoryFacts>().Accesses, [&](const Access &Other) {
+                return Other.Use && Other.Use == Use.Use && Other.Writes;
+              }))
+        Entry.fix(zero(TU, Use.Pointer.Target->Origin));
+    }
+  }
+};
+
+} // namespace
+
+extern const Rule UninitializedMemory{
+    "cuda-uninitialized-memory", Enabled::OptIn, Fixes::Unsafe,
+    "Fresh device memory is read or accumulated into.",
+    make<UninitializedMemoryCheck>};
+
+} // namespace clang::cudatidy

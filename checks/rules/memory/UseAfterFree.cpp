@@ -1,0 +1,77 @@
+#include "checks/analysis/Faults.h"
+#include "checks/core/Check.h"
+#include "checks/cuda/Types.h"
+
+namespace clang::cudatidy {
+namespace {
+
+/// Memory that only the C library has touched is for other linters.
+bool wasFreedByCuda(const Event &Use, const Reading &Pointer) {
+  const std::optional<Call> End = callOf(Pointer.Now.EndedBy);
+  return Pointer.Now.State == Condition::Life::Freed && !Use.IsGuarded && End &&
+         nameOf(End->Callee).starts_with("cuda");
+}
+
+class UseAfterFreeCheck : public Check {
+public:
+  using Check::Check;
+
+private:
+  void inspect(Unit &TU) override {
+    const MemoryFacts &Facts = TU.get<MemoryFacts>();
+    auto IsFault = [](const auto &Use) {
+      return wasFreedByCuda(Use, Use.Pointer);
+    };
+    for (const auto &Found : faults(Facts.Accesses, IsFault))
+      reportUse(TU, Found,
+                formatv("{0} points to memory that has been freed",
+                        TU.quote(pointerIn(Found.Seen.Node))));
+    for (const auto &Found : faults(Facts.Releases, IsFault))
+      reportUse(TU, Found, "this frees memory that has already been freed");
+  }
+
+  template <typename EventKind>
+  void reportUse(Unit &TU, const Fault<EventKind> &Found, std::string Message) {
+    const Reading &Pointer = Found.Seen.Pointer;
+    // After the first use, the others follow from it.
+    const Activation *Freeing = Pointer.Now.EndedIn;
+    if (!Reported
+             .insert({Pointer.Now.EndedBy, Freeing ? Freeing->Site : nullptr})
+             .second)
+      return;
+    const auto *Destructor =
+        Freeing ? dyn_cast<CXXDestructorDecl>(Freeing->Callee) : nullptr;
+    const CXXRecordDecl *Owner = Destructor ? Destructor->getParent() : nullptr;
+    const bool WasCopied = Owner && !Owner->hasUserDeclaredCopyConstructor() &&
+                           !Owner->hasUserDeclaredMoveOperation();
+    // The copy that ended with a call is the place to look.
+    const auto *Copy = WasCopied ? dyn_cast<Expr>(Freeing->Site) : nullptr;
+    Report &Entry = report(
+        Copy ? Copy : Found.Where,
+        Copy ? formatv("this makes a copy of a {0}, whose destructor frees "
+                       "memory that the original still uses",
+                       quote(Owner))
+                   .str()
+             : std::move(Message));
+    Entry.notes(traceEnd(TU, Pointer));
+    if (Copy)
+      Entry.note(Found.Where->getBeginLoc(), "it is used or freed again here");
+    if (WasCopied)
+      Entry.note(Owner->getLocation(),
+                 "every copy of " + quote(Owner) +
+                     " frees the same memory; pass it by reference, "
+                     "and delete its copy constructor");
+    Entry.notes(trace(TU, Pointer));
+  }
+
+  llvm::DenseSet<std::pair<const Stmt *, const Stmt *>> Reported;
+};
+
+} // namespace
+
+extern const Rule UseAfterFree{
+    "cuda-use-after-free", Enabled::ByDefault, Fixes::None,
+    "Memory is used, or freed again, after it was freed.",
+    make<UseAfterFreeCheck>};
+
+} // namespace clang::cudatidy
