@@ -51,16 +51,16 @@ add_library(CudaTidyPlugin MODULE plugin/Plugin.cpp)
 target_link_libraries(CudaTidyPlugin PRIVATE driver)
 target_precompile_headers(CudaTidyPlugin REUSE_FROM precompiled)
 
-# clangd's own libraries are built against the shared Clang and LLVM.
 add_layer(editor clangd driver)
 add_executable(cuda-tidy-clangd ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+wrap_seams(cuda-tidy-clangd PRIVATE clangd/Seams.cpp)
 file(GLOB tidy_modules ${LLVM_LIBRARY_DIR}/libclangTidy*Module.a)
+llvm_map_components_to_libnames(clangd_llvm_libraries AllTargetsInfos)
 target_link_directories(cuda-tidy-clangd PRIVATE ${LLVM_LIBRARY_DIR})
-target_link_libraries(cuda-tidy-clangd PRIVATE editor clang-cpp LLVM
-  clangdMain clangDaemon $<LINK_LIBRARY:WHOLE_ARCHIVE,clangDaemonTweaks> clangdSupport
-  ${tidy_modules} clangTidy clangTidyUtils clangIncludeCleaner clangQuery)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS clangd/Seams.cpp)
-file(READ clangd/Seams.cpp seams)
-string(REGEX MATCHALL "_ZN[A-Za-z0-9_]+" seams "${seams}")
-list(TRANSFORM seams PREPEND LINKER:--wrap=)
-target_link_options(cuda-tidy-clangd PRIVATE ${seams} LINKER:--gc-sections)
+target_link_libraries(cuda-tidy-clangd PRIVATE editor clangdMain clangDaemon
+  $<LINK_LIBRARY:WHOLE_ARCHIVE,clangDaemonTweaks> clangdSupport ${tidy_modules}
+  clangAnalysisFlowSensitive clangAnalysisFlowSensitiveModels clangDynamicASTMatchers
+  clangIncludeCleaner clangQuery clangTidyUtils clangToolingInclusionsStdlib
+  clangToolingRefactoring clangToolingSyntax clangTransformer
+  clang-libraries ${clangd_llvm_libraries})
+target_link_options(cuda-tidy-clangd PRIVATE -no-pie)

@@ -2,6 +2,7 @@
 #include "checks/core/Check.h"
 #include "clang-tidy/GlobList.h"
 #include "tool/clangd/Commands.h"
+#include "tool/clangd/DiagnosticFilter.h"
 #include "tool/clangd/HeldErrors.h"
 #include "tool/clangd/Preamble.h"
 #include "tool/driver/Configuration.h"
@@ -60,6 +61,12 @@ public:
 
 private:
   void analyse(Preprocessor &PP) {
+    // clangd reads NOLINT comments in the open file only.
+    DiagnosticFilter Hidden(PP.getDiagnostics(), [&](const Diagnostic &Info) {
+      SmallVector<tooling::Diagnostic, 1> Unpaired;
+      return Context.shouldSuppressDiagnostic(DiagnosticsEngine::Warning, Info,
+                                              Unpaired);
+    });
     // clangd's scope is the open file alone, and a fix must see every use.
     const std::vector<Decl *> Narrow = AST->getTraversalScope();
     AST->setTraversalScope({AST->getTranslationUnitDecl()});

@@ -1,5 +1,6 @@
 #include "tool/clangd/Commands.h"
 #include "tool/driver/Database.h"
+#include "tool/driver/Guesses.h"
 #include "tool/driver/Paths.h"
 #include "tool/driver/Project.h"
 #include "tool/driver/SourceTree.h"
@@ -53,7 +54,10 @@ public:
       return Guessed;
 
     std::call_once(IsListed, [&] { Listed.assign(getAllCompileCommands()); });
-    CompileCommand Lent = *Listed.nearestTo(absolutePath(File));
+    const CompileCommand *Nearest = Listed.nearestTo(absolutePath(File));
+    if (!Nearest)
+      return {};
+    CompileCommand Lent = *Nearest;
     Lent.Heuristic = "inferred from " + Lent.Filename;
     return {std::move(Lent)};
   }
@@ -68,6 +72,7 @@ private:
 struct SharedState {
   std::mutex Lock;
   Translator Clang{""};
+  HeaderSearch Headers;
   llvm::StringMap<std::string> Problems;
 };
 
@@ -99,15 +104,24 @@ llvm::Error translate(CompileCommand &Entry, StringRef File, bool IsCuda,
   Expected<BuildFlags> Flags = flagsFor(File, &Entry, {}, Options);
   if (!Flags)
     return Flags.takeError();
-  Flags->IsCuda = IsCuda;
+  Flags->IsCuda = IsCuda ? std::optional(true) : std::nullopt;
+  const bool IsListed = Entry.Heuristic.empty();
+  const std::string Root = IsListed ? "" : projectRootOf(File);
+  if (!IsListed)
+    guessLanguage(*Flags, File, Root);
+  Flags->IsCuda = Flags->IsCuda.value_or(false);
+
   const std::scoped_lock Guard(shared().Lock);
   Expected<Command> Made = shared().Clang.translate(File, *Flags);
   if (!Made)
     return Made.takeError();
-  if (IsCuda || Flags->IsNvcc)
-    Entry.CommandLine = Made->arguments();
-  else
+  if (!Made->IsCuda && !Flags->IsNvcc) {
     addLibraryFolders(Entry, *Flags, *Made);
+    return llvm::Error::success();
+  }
+  if (IncludeScan Scan; !IsListed)
+    shared().Headers.complete(*Made, Root, Scan);
+  Entry.CommandLine = Made->arguments();
   return llvm::Error::success();
 }
 

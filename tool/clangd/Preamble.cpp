@@ -1,6 +1,4 @@
 #include "tool/clangd/Preamble.h"
-#include "tool/driver/Chevrons.h"
-#include "tool/driver/SourceTree.h"
 #include "clang/Frontend/CompilerInstance.h"
 
 namespace clang::cudatidy {
@@ -50,7 +48,6 @@ public:
   explicit KeepsUserHeaders(PreambleCallbacks &Inner) : Inner(Inner) {}
 
   void BeforeExecute(CompilerInstance &Instance) override {
-    adoptDialect(Instance);
     Preprocessor &PP = Instance.getPreprocessor();
     if (PP.getLangOpts().CUDA)
       PP.addPPCallbacks(std::make_unique<HeaderMarker>(PP, Kept));
@@ -85,15 +82,6 @@ private:
 };
 
 } // namespace
-
-void adoptDialect(CompilerInstance &Instance) {
-  if (!Instance.getLangOpts().CUDA || !Instance.hasPreprocessor())
-    return;
-  // Clang has no language for CUDA headers.
-  Instance.getLangOpts().IsHeaderFile =
-      isHeaderFile(Instance.getFrontendOpts().Inputs.front().getFile());
-  readSpacedChevrons(Instance.getPreprocessor());
-}
 
 std::unique_ptr<PreambleCallbacks> keepUserHeaders(PreambleCallbacks &Inner) {
   return std::make_unique<KeepsUserHeaders>(Inner);

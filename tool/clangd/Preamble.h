@@ -10,9 +10,6 @@
 
 namespace clang::cudatidy {
 
-/// Makes a parse that is about to start read CUDA as nvcc does.
-void adoptDialect(CompilerInstance &Instance);
-
 /// Callbacks that do all that Inner does, and keep the user's headers whole in
 /// the preamble of a CUDA file.
 std::unique_ptr<PreambleCallbacks> keepUserHeaders(PreambleCallbacks &Inner);

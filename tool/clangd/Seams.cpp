@@ -8,18 +8,16 @@
 #include "checks/core/Rule.h"
 #include "tool/clangd/Checks.h"
 #include "tool/clangd/Commands.h"
+#include "tool/clangd/DiagnosticFilter.h"
 #include "tool/clangd/Preamble.h"
+#include "tool/driver/Chevrons.h"
 #include "tool/driver/Installation.h"
 #include "tool/driver/Paths.h"
+#include "tool/driver/Seam.h"
+#include "tool/driver/SourceTree.h"
+#include "tool/driver/Waivers.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "llvm/ADT/FunctionExtras.h"
-
-/// Declares the function that clangd means to call, and begins the one that it
-/// calls instead. A method takes its object as the first parameter.
-#define SEAM(Symbol, Result, Name, Parameters)                                 \
-  Result Name##AsUsual Parameters asm("__real_" #Symbol);                      \
-  Result Name Parameters asm("__wrap_" #Symbol);                               \
-  Result Name Parameters
 
 namespace clang::clangd {
 llvm::unique_function<void(tidy::ClangTidyOptions &, StringRef) const>
@@ -80,10 +78,19 @@ SEAM(
                               Folder, *keepUserHeaders(Callbacks));
 }
 
-// Starts every other parse: for diagnostics, completion or the index.
+// Starts every parse: for a preamble, diagnostics, completion or the index.
 SEAM(_ZN5clang14FrontendAction7ExecuteEv, llvm::Error, execute,
      (FrontendAction * Action)) {
-  adoptDialect(Action->getCompilerInstance());
+  CompilerInstance &Instance = Action->getCompilerInstance();
+  if (!Instance.getLangOpts().CUDA)
+    return executeAsUsual(Action);
+  // Clang has no language for CUDA headers.
+  Instance.getLangOpts().IsHeaderFile = isHeaderFile(Action->getCurrentFile());
+  readSpacedChevrons(Instance.getPreprocessor());
+  DiagnosticFilter AsNvcc(
+      Instance.getDiagnostics(), [&](const Diagnostic &Info) {
+        return Instance.hasSema() && isWaived(Info, Instance.getSema());
+      });
   return executeAsUsual(Action);
 }
 
