@@ -35,6 +35,10 @@ llvm::Error Changes::apply(ArrayRef<Edit> Edits, StringRef Style) {
       Files[Path] = {(*Buffer)->getBuffer().str(),
                      (*Buffer)->getBuffer().str()};
     }
+    const tooling::Replacement &Last = *Replacements.rbegin();
+    if (Last.getOffset() + Last.getLength() > Files[Path].Current.size())
+      return llvm::createStringError("an edit lies past the end of '" + Path +
+                                     "'");
     if (llvm::Error Failure = applyTo(Files[Path], Replacements))
       return Failure;
     if (llvm::Error Failure =

@@ -1,10 +1,21 @@
 #include "tool/fix/FixLoop.h"
+#include "llvm/Support/Regex.h"
 
 namespace clang::cudatidy {
 
+/// Clang names a lambda or an unnamed type by its line and column, which any
+/// edit above it changes.
+static std::string withoutPositions(std::string Message) {
+  static const llvm::Regex Position(":[0-9]+:[0-9]+\\)");
+  while (Position.match(Message))
+    Message = Position.sub(")", Message);
+  return Message;
+}
+
 /// Names a fix in a way that survives edits elsewhere in its file.
 static std::string identityOf(const Finding &Found) {
-  std::string Identity = pack(Found.Check, Found.Message, Found.Where.Path);
+  std::string Identity =
+      pack(Found.Check, withoutPositions(Found.Message), Found.Where.Path);
   for (const Edit &Each : Found.Remedy->Edits)
     Identity += Each.Text;
   return Identity;
@@ -14,9 +25,9 @@ static std::optional<std::string> newError(const FileResult &Before,
                                            const FileResult &After) {
   llvm::StringMap<int> Known;
   for (const Note &Error : Before.Errors)
-    ++Known[Error.Message];
+    ++Known[withoutPositions(Error.Message)];
   for (const Note &Error : After.Errors)
-    if (--Known[Error.Message] < 0)
+    if (--Known[withoutPositions(Error.Message)] < 0)
       return Error.Message;
   if (After.HasExplainedErrors && !Before.HasExplainedErrors)
     return "the code no longer compiles";
@@ -131,13 +142,16 @@ static llvm::Error checkUnchanged(ArrayRef<FileResult> Results) {
 
 Expected<Fixed> FixLoop::run(std::vector<FileResult> Results, Depth Parsed) {
   Fixed State{{}, {}, Results};
-  if (llvm::Error Failure = converge(State, Parsed))
-    return Failure;
-  if (State.Applied.empty())
-    return State;
-  if (llvm::Error Failure = checkUnchanged(Results))
-    return Failure;
-  if (Parsed == Depth::Everything)
+  llvm::Error Trouble = converge(State, Parsed);
+  // Stale edits may also have been rejected, or not have fitted at all.
+  if (Trouble || !State.Applied.empty() || !Rejected.empty())
+    if (llvm::Error Changed = checkUnchanged(Results)) {
+      llvm::consumeError(std::move(Trouble));
+      return Changed;
+    }
+  if (Trouble)
+    return Trouble;
+  if (State.Applied.empty() || Parsed == Depth::Everything)
     return State;
 
   // Some errors show only inside the library's own function bodies.

@@ -1,7 +1,5 @@
 #include "tool/fix/Merge.h"
 #include "tool/driver/Paths.h"
-#include "tool/driver/SourceTree.h"
-#include "clang/Basic/CharInfo.h"
 #include <deque>
 #include <set>
 
@@ -15,56 +13,6 @@ void withdrawFix(Finding &Found, Note Why) {
     Found.Notes.push_back(std::move(Why));
 }
 
-static std::optional<Location> findWord(const std::string &Path,
-                                        StringRef Word) {
-  const auto Buffer = llvm::MemoryBuffer::getFile(Path);
-  const StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
-  for (size_t At = Text.find(Word); At != StringRef::npos;
-       At = Text.find(Word, At + 1)) {
-    const StringRef Before = Text.take_front(At);
-    if ((At == 0 || !isAsciiIdentifierContinue(Before.back())) &&
-        !isAsciiIdentifierContinue(Text.data()[At + Word.size()]))
-      return Location{Path, static_cast<unsigned>(At),
-                      static_cast<unsigned>(Word.size()),
-                      static_cast<unsigned>(Before.count('\n') + 1),
-                      static_cast<unsigned>(At - Before.rfind('\n'))};
-  }
-  return std::nullopt;
-}
-
-std::optional<Note> Merger::findUncheckedUse(StringRef Name, const Fix &Remedy,
-                                             ArrayRef<FileResult> Results) {
-  std::set<std::string> Read;
-  std::vector<Command> Others = Checked.Unchecked;
-  for (const auto &[Task, Result] : llvm::zip(Checked.Jobs, Results)) {
-    if (Result.Outcome == Status::Failed)
-      Others.push_back(Task.Build);
-    else
-      Read.insert(Result.UserFiles.begin(), Result.UserFiles.end());
-  }
-  std::set<std::string> Suspects;
-  for (const Command &Build : Others)
-    for (const std::string &File : Scan.of(Build).UserFiles)
-      Suspects.insert(File);
-  // No database lists every file, so look beside each header that changes too.
-  std::set<StringRef> Headers;
-  for (const Edit &Each : Remedy.Edits)
-    if (!isSourceFile(Each.Path) && Headers.insert(Each.Path).second)
-      for (const std::string &File :
-           codeFilesIn(foldersAbove(Each.Path)[0], false))
-        if (findWord(File, llvm::sys::path::filename(Each.Path)))
-          Suspects.insert(File);
-
-  for (const std::string &File : Suspects)
-    if (!Read.contains(File))
-      if (const std::optional<Location> Use = findWord(File, Name))
-        return Note{*Use,
-                    ("no fix: '" + Name +
-                     "' is also used here, in a file that was not checked")
-                        .str()};
-  return std::nullopt;
-}
-
 void Merger::settle(const Group &Joined, ArrayRef<FileResult> Results) {
   std::optional<Note> Obstacle;
   if (!Joined.Claims.empty()) {
@@ -75,8 +23,7 @@ void Merger::settle(const Group &Joined, ArrayRef<FileResult> Results) {
             return Each.Outcome == Status::Analysed;
           });
       if (!Joined.Claims.front()->Name.empty())
-        Obstacle =
-            findUncheckedUse(Joined.Claims.front()->Name, *Whole, Results);
+        Obstacle = Unseen.find(*Joined.Claims.front(), *Whole, Results);
       if (!Whole->Edits.empty())
         for (Finding *Found : Joined.Members)
           Found->Remedy = *Whole;

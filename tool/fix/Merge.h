@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include "tool/driver/IncludeScan.h"
 #include "tool/driver/Project.h"
 #include "tool/driver/Result.h"
+#include "tool/fix/UnseenUses.h"
 
 namespace clang::cudatidy {
 
@@ -28,13 +28,11 @@ private:
   };
 
   void settle(const Group &Joined, ArrayRef<FileResult> Results);
-  std::optional<Note> findUncheckedUse(StringRef Name, const Fix &Remedy,
-                                       ArrayRef<FileResult> Results);
   void keepInsideProject(Finding &Found) const;
 
   const Project &Checked;
   Hider IsHidden;
-  IncludeScan Scan;
+  UnseenUses Unseen{Checked};
 };
 
 /// Takes a finding's fix away, and says why.

@@ -1,98 +1,146 @@
 #include "tool/fix/Write.h"
+#include "tool/fix/Interrupts.h"
 #include "llvm/ADT/ScopeExit.h"
-#include <csignal>
+#include <unistd.h>
 
 namespace clang::cudatidy {
+namespace {
 
 namespace fs = llvm::sys::fs;
 using llvm::Error;
-using Version = std::string FileChange::*;
 
-/// Writes Text to a temporary file that can then take the place of Path.
-static Expected<fs::TempFile> stage(const std::string &Path, StringRef Text) {
+/// A file that changes, and the temporary files that hold its two versions.
+/// With the original at hand, undoing needs no room on the disk.
+struct Swap {
+  std::string Path;
+  const FileChange *Change;
+  std::string Fixed;
+  std::string Original;
+};
+
+bool holds(const std::string &Path, StringRef Text) {
+  const auto Buffer = llvm::MemoryBuffer::getFile(Path);
+  return Buffer && (*Buffer)->getBuffer() == Text;
+}
+
+std::string modelFor(const std::string &Path, StringRef Version) {
+  return (Path + ".cuda-tidy-" + Version + "-").str();
+}
+
+/// Writes Text to a new file, Staged, that can then take the place of Path.
+Error stage(const std::string &Path, StringRef Version, StringRef Text,
+            std::string &Staged) {
   fs::file_status Status;
   if (const std::error_code Failure = fs::status(Path, Status))
     return llvm::errorCodeToError(Failure);
   if (!(Status.permissions() & fs::all_write) || !fs::can_write(Path))
     return llvm::createStringError("it is read-only");
-  Expected<fs::TempFile> Staged =
-      fs::TempFile::create(Path + ".cuda-tidy-%%%%%%");
-  if (!Staged)
-    return Staged;
+  // LLVM's own unique names would also replace each '%' in Path.
+  std::string Name = modelFor(Path, Version) + "XXXXXX";
+  const int File = mkstemp(Name.data());
+  if (File < 0)
+    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
+  Staged = Name;
   // Only root may give a file away, and only root needs to.
   std::ignore =
-      fs::changeFileOwnership(Staged->FD, Status.getUser(), Status.getGroup());
-  llvm::raw_fd_ostream Out(Staged->FD, false, true);
+      fs::changeFileOwnership(File, Status.getUser(), Status.getGroup());
+  llvm::raw_fd_ostream Out(File, true, true);
   Out << Text;
-  const std::error_code Failure =
-      Out.has_error() ? Out.error()
-                      : fs::setPermissions(Staged->FD, Status.permissions());
+  std::error_code Failure = Out.error();
   Out.clear_error();
-  if (!Failure)
-    return Staged;
-  return llvm::joinErrors(llvm::errorCodeToError(Failure), Staged->discard());
+  // Some file systems find out only now that they are full.
+  if (!Failure && fsync(File) != 0)
+    Failure = llvm::errnoAsErrorCode();
+  return llvm::errorCodeToError(
+      Failure ? Failure : fs::setPermissions(File, Status.permissions()));
 }
 
-static bool holds(const std::string &Path, StringRef Text) {
-  const auto Buffer = llvm::MemoryBuffer::getFile(Path);
-  return Buffer && (*Buffer)->getBuffer() == Text;
-}
-
-/// Everything that can fail for lack of room or rights happens before the first
-/// file is replaced.
-static Error replaceAll(const Changes &Made, Version From, Version To) {
-  std::vector<fs::TempFile> Staged;
-  const llvm::scope_exit DiscardRest([&] {
-    for (fs::TempFile &Each : Staged)
-      llvm::consumeError(Each.discard());
-  });
-  for (const auto &[Path, File] : Made.Files) {
-    Expected<fs::TempFile> Next = stage(Path, File.*To);
-    if (!Next)
-      return llvm::createStringError("cannot write '" + Path +
-                                     "': " + llvm::toString(Next.takeError()));
-    Staged.push_back(std::move(*Next));
-    if (!holds(Path, File.*From))
-      return llvm::createStringError("'" + Path + "' changed during the run");
+/// Does all that can fail for lack of room or rights.
+Error stageAll(MutableArrayRef<Swap> Swaps) {
+  for (Swap &Each : Swaps) {
+    Error Failure = stage(Each.Path, "fixed", Each.Change->Current, Each.Fixed);
+    if (!Failure)
+      Failure =
+          stage(Each.Path, "original", Each.Change->Original, Each.Original);
+    if (Failure)
+      return llvm::createStringError("cannot write '" + Each.Path + "': " +
+                                     llvm::toString(std::move(Failure)));
   }
-
-  sigset_t All;
-  sigset_t Before;
-  sigfillset(&All);
-  sigprocmask(SIG_BLOCK, &All, &Before);
-  const llvm::scope_exit Unblock(
-      [&] { sigprocmask(SIG_SETMASK, &Before, nullptr); });
-  Changes Done;
-  for (const auto &[Entry, Next] : llvm::zip(Made.Files, Staged)) {
-    if (const std::error_code Failure = fs::rename(Next.TmpName, Entry.first))
-      return llvm::joinErrors(llvm::createFileError(Entry.first, Failure),
-                              replaceAll(Done, To, From));
-    Done.Files.insert(Entry);
-  }
+  for (const Swap &Each : Swaps)
+    if (!holds(Each.Path, Each.Change->Original))
+      return llvm::createStringError("'" + Each.Path +
+                                     "' changed during the run");
   return Error::success();
 }
 
+/// Adds to Remarks whatever the user has to know.
+Error restore(Swap &File, std::string &Remarks) {
+  // The user's command may have swept the copy away.
+  if (!holds(File.Original, File.Change->Original))
+    if (Error Failure =
+            stage(File.Path, "original", File.Change->Original, File.Original))
+      return llvm::createStringError(llvm::toString(std::move(Failure)) +
+                                     "; take it from version control");
+  std::error_code Failure;
+  if (fs::exists(File.Path) && !holds(File.Path, File.Change->Current) &&
+      !holds(File.Path, File.Change->Original)) {
+    const std::string Aside =
+        modelFor(File.Path, "edited") +
+        File.Original.substr(File.Original.rfind('-') + 1);
+    Failure = fs::rename(File.Path, Aside);
+    if (!Failure)
+      Remarks += "; '" + File.Path + "' was edited meanwhile, and that " +
+                 "version is kept as '" + Aside + "'";
+  }
+  if (!Failure)
+    Failure = fs::rename(File.Original, File.Path);
+  if (!Failure)
+    return Error::success();
+  return llvm::createStringError(Failure.message() + "; move '" +
+                                 std::exchange(File.Original, {}) +
+                                 "' over it");
+}
+
+Error undo(MutableArrayRef<Swap> Done, Error Cause) {
+  std::string Remarks;
+  bool IsWhole = true;
+  for (Swap &Each : Done)
+    if (Error Failure = restore(Each, Remarks)) {
+      IsWhole = false;
+      Remarks += "; cannot restore '" + Each.Path +
+                 "': " + llvm::toString(std::move(Failure));
+    }
+  return llvm::createStringError(
+      llvm::toString(std::move(Cause)) +
+      (IsWhole ? ", so every file was restored" : "") + Remarks);
+}
+
+} // namespace
+
 Error writeChanges(const Changes &Made, StringRef Verify) {
-  if (Error Failure =
-          replaceAll(Made, &FileChange::Original, &FileChange::Current))
+  const HeldInterrupts Calm;
+  std::vector<Swap> Swaps;
+  Swaps.reserve(Made.Files.size());
+  for (const auto &[Path, File] : Made.Files)
+    Swaps.push_back({Path, &File});
+  const llvm::scope_exit RemoveCopies([&] {
+    for (const Swap &Each : Swaps)
+      for (const std::string &Copy : {Each.Fixed, Each.Original})
+        std::ignore = fs::remove(Copy);
+  });
+
+  if (Error Failure = stageAll(Swaps))
     return llvm::createStringError(llvm::toString(std::move(Failure)) +
                                    "; no file was changed");
-  // system() outlives an interrupt, which then counts as a failure. The
-  // command's output must not mix with the report.
-  if (Verify.empty() || Made.Files.empty() ||
-      // NOLINTNEXTLINE(bugprone-command-processor): the user typed it.
-      std::system(("exec >&2\n" + Verify).str().c_str()) == 0)
+  for (const auto &[Index, Each] : llvm::enumerate(Swaps))
+    if (const std::error_code Failure = fs::rename(Each.Fixed, Each.Path))
+      return undo(MutableArrayRef(Swaps).take_front(Index),
+                  llvm::createFileError(Each.Path, Failure));
+  if (Verify.empty() || Swaps.empty())
     return Error::success();
-
-  const std::string Failed = ("the command '" + Verify + "' failed").str();
-  if (Error Failure =
-          replaceAll(Made, &FileChange::Current, &FileChange::Original))
-    return llvm::createStringError(
-        Failed + ", and the fixes could not be undone: " +
-        llvm::toString(std::move(Failure)) +
-        "; restore these files from version control: " +
-        llvm::join(llvm::make_first_range(Made.Files), ", "));
-  return llvm::createStringError(Failed + ", so every file was restored");
+  if (Error Failure = Calm.run(Verify))
+    return undo(Swaps, std::move(Failure));
+  return Error::success();
 }
 
 } // namespace clang::cudatidy
