@@ -25,6 +25,12 @@ std::variant<Fix, Note> resolve(llvm::ArrayRef<const Claim *> Claims) {
                          "' is not among the files being checked"});
   const Claim &Leader = **Defining;
   auto Holds = [&](const std::string &When) {
+    // "!x" holds unless some unit needs x, which lets one unit leave a piece
+    // of code to whichever other can handle it.
+    if (When.starts_with('!'))
+      return llvm::none_of(Claims, [&](const Claim *Share) {
+        return llvm::is_contained(Share->Needs, When.substr(1));
+      });
     return When.empty() || llvm::is_contained(Leader.Needs, When);
   };
 

@@ -125,7 +125,8 @@ void DeviceUses::rewrite(TokenSpan Object, const FunctionDecl *Function,
     rewritePart(Use, Target, Prefix, Seen);
     return;
   }
-  giveUp(Object);
+  if (!passObjectOn(Object, Prefix))
+    giveUp(Object);
 }
 
 void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
@@ -157,6 +158,8 @@ void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
     Seen.AsRows = Seen.NeedsRowCount = true;
     return replace({Use.First, Next + 3}, Prefix.str() + Target.RowCountName);
   }
+  if (Target.Form != Unsupported && passOn(Use, Target, Seen, Prefix))
+    return;
   if (Target.Form == Unsupported || !Next->is("[") || !Next->Partner)
     return giveUp(Use);
 
@@ -370,60 +373,151 @@ static bool onlyIndexes(Unit &TU, const FunctionDecl *Helper,
              [&](const RawToken &Token) { return Token.is(Type); }) == 1;
 }
 
-bool DeviceUses::rewriteHelperCall(const Vector &Use, Usage &Seen) {
-  Unit &TU = Edits.TU;
-  const RawToken *Open = enclosingBracket(Use.Tokens.First);
+/// The helper's parameter that Argument is given to, and the call's bracket.
+static std::pair<const ParmVarDecl *, const RawToken *>
+receiverOf(Unit &TU, TokenSpan Argument) {
+  const RawToken *Open = enclosingBracket(Argument.First);
   const FunctionDecl *Callee =
       Open && Open->is("(") ? soleHelper(TU, Open[-1]) : nullptr;
   // One in a header may have callers that this unit does not see.
   if (!Callee ||
       !TU.Sources.isInMainFile(Callee->getFirstDecl()->getLocation()))
-    return false;
-  const SmallVector<TokenSpan> Arguments = itemsIn(Open);
-  const size_t Index = llvm::find_if(Arguments,
-                                     [&](TokenSpan Each) {
-                                       return Each.First == Use.Tokens.First &&
-                                              Each.Last == Use.Tokens.Last;
-                                     }) -
-                       Arguments.begin();
-  if (Index >= std::min(Arguments.size(), Callee->param_size()))
-    return false;
+    return {};
+  for (const auto &[Item, Parameter] :
+       llvm::zip(itemsIn(Open), Callee->parameters()))
+    if (Item.First == Argument.First && Item.Last == Argument.Last)
+      return {Parameter, Open};
+  return {};
+}
 
+/// The values that stand in for a part that is used in this way.
+static SmallVector<Part::Need> needsOf(const Part &Target,
+                                       const DeviceUses::Usage &Seen) {
+  using enum Part::Need;
+  const bool AsRows = Seen.AsRows || Target.Form == Part::Shape::Rows;
+  SmallVector<Part::Need> Needs{Any, AsRows ? Table : Flat,
+                                AsRows ? (Seen.MayWrite ? WriteRows : ReadRows)
+                                       : (Seen.MayWrite ? Write : Read)};
+  if (Seen.NeedsSize)
+    Needs.push_back(AsRows ? RowSizes : Size);
+  if (Seen.NeedsRowCount)
+    Needs.push_back(RowCount);
+  return Needs;
+}
+
+void DeviceUses::rewriteHelper(const FunctionDecl *Callee, unsigned Index) {
   const ParmVarDecl *Parameter = Callee->getParamDecl(Index);
-  if (onlyIndexes(TU, Callee, Parameter, Seen)) {
+  DeviceUses Inner(Edits,
+                   partsOf(Edits, Parameter->getType(), nameOf(Parameter),
+                           Callee, Parameter->getLocation(), true));
+  Inner.Helpers = Helpers;
+  Inner.rewriteAll(Parameter, bodyTokens(Edits.TU, Callee), Callee);
+  SmallVector<std::string> Declarations;
+  for (auto [Target, Seen] : llvm::zip(Inner.Parts, Inner.Usages)) {
+    Seen.IsUsed |= Target.Members.empty();
+    if (!Seen.IsUsed)
+      continue;
+    for (const Claim::Piece &Option :
+         declarationsOf(Edits, Target, Callee->getLocation()))
+      for (const Part::Need Wanted : needsOf(Target, Seen))
+        if (Option.When == Target.when(Wanted))
+          Declarations.push_back(Option.Text);
+  }
+  if (Declarations.empty() || Parameter->hasDefaultArg())
+    Edits.decline(Parameter->getLocation(),
+                  "this parameter cannot be replaced by its parts");
+  for (const FunctionDecl *Each : Callee->redecls())
+    Edits.replace(Each->getParamDecl(Index)->getSourceRange(),
+                  llvm::join(Declarations, ", "));
+  (*Helpers)[Parameter].Seen = Inner.Usages;
+}
+
+/// Whether a part of an argument can become that part of a parameter.
+static bool fits(const Part &Given, const Part &Taken) {
+  using enum Part::Shape;
+  if (Taken.Members.empty())
+    return (Given.Form == Taken.Form && Taken.Form != Value) ||
+           (Given.Form == Rows && Taken.Form == Pointer);
+  return !Given.Members.empty() && Given.Form == Taken.Form &&
+         Given.Members.back()->getLocation() ==
+             Taken.Members.back()->getLocation();
+}
+
+bool DeviceUses::passOn(TokenSpan Argument, ArrayRef<Part> Given,
+                        MutableArrayRef<Usage> Seen, StringRef Prefix) {
+  const auto [Parameter, Open] = receiverOf(Edits.TU, Argument);
+  if (!Parameter)
+    return false;
+  const auto *Callee = cast<FunctionDecl>(Parameter->getDeclContext());
+  if (!llvm::equal(Given,
+                   partsOf(Edits, Parameter->getType(), nameOf(Parameter),
+                           Callee, Parameter->getLocation(), true),
+                   fits))
+    return false;
+  const auto [Entry, IsNew] = Helpers->try_emplace(Parameter);
+  Entry->second.Callers.insert(Open - 1);
+  if (IsNew)
+    rewriteHelper(Callee, Parameter->getFunctionScopeIndex());
+
+  // With a helper that calls itself, nothing is known yet and none is added.
+  SmallVector<std::string> Values;
+  for (auto [Target, Outer, Inner] :
+       llvm::zip(Given, Seen, Entry->second.Seen)) {
+    if (!Inner.IsUsed)
+      continue;
+    Values.push_back(Prefix.str() + Target.Name);
+    if (Inner.NeedsSize)
+      Values.push_back(Prefix.str() +
+                       (Inner.AsRows ? Target.RowSizesName : Target.SizeName));
+    if (Inner.NeedsRowCount)
+      Values.push_back(Prefix.str() + Target.RowCountName);
+    for (const auto Fact :
+         {&Usage::IsUsed, &Usage::AsRows, &Usage::AsFlat, &Usage::NeedsSize,
+          &Usage::NeedsRowCount, &Usage::MayWrite, &Usage::Writes})
+      Outer.*Fact |= Inner.*Fact;
+  }
+  if (!Values.empty())
+    replace(Argument, llvm::join(Values, ", "));
+  return !Values.empty();
+}
+
+/// A struct, or a struct inside it, goes to a helper as the parts used there.
+bool DeviceUses::passObjectOn(TokenSpan Object, StringRef Prefix) {
+  ArrayRef<Part> Inside = Parts;
+  for (size_t Depth = 0; Object.Last[1].isAnyOf({".", "->"}); ++Depth) {
+    Object.Last += 2;
+    auto IsInside = [&](const Part &Each) {
+      return Depth < Each.Members.size() &&
+             Object.Last->is(nameOf(Each.Members[Depth]));
+    };
+    Inside = Inside.drop_until(IsInside).take_while(IsInside);
+  }
+  if (Object.First[-1].isAnyOf({"*", "&"}))
+    --Object.First;
+  return !Inside.empty() &&
+         passOn(Object, Inside,
+                MutableArrayRef(Usages).slice(Inside.begin() - Parts.begin(),
+                                              Inside.size()),
+                Prefix);
+}
+
+bool DeviceUses::rewriteHelperCall(const Vector &Use, Usage &Seen) {
+  if (const ParmVarDecl *Parameter = receiverOf(Edits.TU, Use.Tokens).first;
+      Parameter &&
+      onlyIndexes(Edits.TU, cast<FunctionDecl>(Parameter->getDeclContext()),
+                  Parameter, Seen)) {
     replace(Use.Tokens, Use.Pointer);
     return true;
   }
-  const auto [Entry, IsNew] = Helpers.try_emplace(Parameter);
-  Usage &Inner = Entry->second.Seen;
-  Entry->second.Callers.insert(Open - 1);
-  if (IsNew) {
-    const Part Target = partsOf(Edits, Parameter->getType(), nameOf(Parameter),
-                                Callee, Parameter->getLocation(), true)
-                            .front();
-    const TokenSpan Body = bodyTokens(TU, Callee);
-    if (Target.Form != Part::Shape::Vector || !Target.Members.empty() || !Body)
-      return false;
-    const llvm::SaveAndRestore InHelper(Current, Callee);
-    for (const RawToken &Token : Body)
-      if (names(TU, Token, Parameter))
-        rewriteVector({{&Token, &Token}, Target.Name, Target.SizeName}, Inner);
-    const Pieces Options = declarationsOf(Edits, Target, Callee->getLocation());
-    for (const FunctionDecl *Each : Callee->redecls())
-      Edits.replace(Each->getParamDecl(Index)->getSourceRange(),
-                    Options[Inner.MayWrite ? 1 : 0].Text +
-                        (Inner.NeedsSize ? ", " + Options[2].Text : ""));
-  }
-  replace(Use.Tokens, Use.Pointer + (Inner.NeedsSize ? ", " + Use.Size : ""));
-  Seen.NeedsSize |= Inner.NeedsSize;
-  Seen.MayWrite |= Inner.MayWrite;
-  Seen.Writes |= Inner.Writes;
-  return true;
+  const Part Given{
+      .Form = Part::Shape::Vector, .Name = Use.Pointer, .SizeName = Use.Size};
+  // The vector may be one row of what Seen describes.
+  const llvm::SaveAndRestore KeepShape(Seen.AsFlat);
+  return passOn(Use.Tokens, Given, Seen, "");
 }
 
 void DeviceUses::finish() {
-  using enum Part::Need;
-  for (const auto &[Parameter, Changed] : Helpers) {
+  for (const auto &[Parameter, Changed] : *Helpers) {
     const auto *Callee = cast<FunctionDecl>(Parameter->getDeclContext());
     for (const RawToken *Token : allMentions(Edits.TU, Callee))
       if (!Changed.Callers.contains(Token) &&
@@ -437,18 +531,11 @@ void DeviceUses::finish() {
   for (auto [Target, Seen] : llvm::zip(Parts, Usages)) {
     if (!Seen.IsUsed && !(NoneUsed && Target.Members.empty()))
       continue;
-    Edits.need(Target.when(Any));
     if (Seen.AsRows && Seen.AsFlat)
       Edits.decline({}, "'" + Target.Name +
                             "' is used both as one vector and as several");
-    const bool AsRows = Seen.AsRows || Target.Form == Part::Shape::Rows;
-    Edits.need(Target.when(AsRows ? Table : Flat));
-    Edits.need(Target.when(AsRows ? (Seen.MayWrite ? WriteRows : ReadRows)
-                                  : (Seen.MayWrite ? Write : Read)));
-    if (Seen.NeedsSize)
-      Edits.need(Target.when(AsRows ? RowSizes : Size));
-    if (Seen.NeedsRowCount)
-      Edits.need(Target.when(RowCount));
+    for (const Part::Need Wanted : needsOf(Target, Seen))
+      Edits.need(Target.when(Wanted));
   }
 }
 

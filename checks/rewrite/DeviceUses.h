@@ -59,11 +59,17 @@ private:
   bool rewriteRangeFor(const Vector &Use, Usage &Seen);
   bool rewriteAlias(const Vector &Use, Usage &Seen);
   bool rewriteHelperCall(const Vector &Use, Usage &Seen);
+  bool passObjectOn(TokenSpan Object, StringRef Prefix);
+  /// Changes the helper that takes Argument to take the parts in Given.
+  bool passOn(TokenSpan Argument, ArrayRef<Part> Given,
+              MutableArrayRef<Usage> Seen, StringRef Prefix);
+  void rewriteHelper(const FunctionDecl *Callee, unsigned Index);
   void replace(TokenSpan Span, StringRef Text);
   void giveUp(TokenSpan Use);
 
   struct Helper {
-    Usage Seen;
+    /// For each part of the parameter. Empty until the body has been read.
+    SmallVector<Usage, 1> Seen;
     llvm::SmallPtrSet<const RawToken *, 4> Callers;
   };
 
@@ -72,7 +78,9 @@ private:
   SmallVector<Usage, 1> Usages;
   const FunctionDecl *Current = nullptr;
 
-  std::map<const ParmVarDecl *, Helper> Helpers;
+  /// Shared with the objects that rewrite the helpers' own parameters.
+  using HelperMap = std::map<const ParmVarDecl *, Helper>;
+  std::shared_ptr<HelperMap> Helpers = std::make_shared<HelperMap>();
 };
 
 /// Every token in the user's files that is, or may be, the name of Target.

@@ -40,7 +40,9 @@ private:
   void rewriteLaunch(const Launch &Start);
   Pieces valuesFor(const Expr *Argument, const Launch &Start);
   Pieces valuesFrom(Source From, const Launch &Start);
-  void declineOtherMentions();
+  bool rewriteInstantiation(const RawToken *Name);
+  void settleOtherMention(const RawToken *Name);
+  void declineOverloads();
   void declineOtherUsesOfTypeParameter();
 
   Unit &TU;
@@ -154,6 +156,12 @@ static bool takesMoreArguments(Unit &TU, const Launch &Start,
   return Parameter && Parameter->is("__VA_ARGS__");
 }
 
+/// The condition that some unit rewrites the launch whose kernel is named here.
+static std::string launchAt(Unit &TU, const RawToken *Name) {
+  const Location Where = TU.locate(Name->Loc);
+  return Where.Path + "@" + std::to_string(Where.Offset);
+}
+
 void ParameterFix::rewriteLaunch(const Launch &Start) {
   // The name itself, past any qualifier.
   const auto *Resolved = dyn_cast<DeclRefExpr>(Start.Name);
@@ -161,6 +169,7 @@ void ParameterFix::rewriteLaunch(const Launch &Start) {
       Resolved ? Resolved->getLocation() : Start.Name->getExprLoc();
   const RawToken *Name = TU.Raw.at(TU.Sources.getSpellingLoc(Loc));
   Rewritten.insert(Name);
+  Edits.need(launchAt(TU, Name));
   const Expr *Argument = Start.argument(static_cast<int>(Index));
   if (!Start.HasChevrons)
     Edits.decline(Loc, "this launch passes its arguments in an array");
@@ -180,23 +189,118 @@ void ParameterFix::rewriteLaunch(const Launch &Start) {
   }
 }
 
-void ParameterFix::declineOtherMentions() {
-  for (const RawToken *Token : allMentions(TU, Kernel))
-    if (!Rewritten.contains(Token))
-      Edits.decline(Token->Loc,
-                    quote(Kernel) + (TU.Code.namedAt(Token->Loc).empty()
-                                         ? " is also named in code that is not "
-                                           "compiled"
-                                         : " is used here without a launch"));
-  for (const FunctionDecl *Other : TU.Code.declared<FunctionDecl>())
-    if (nameOf(Other) == nameOf(Kernel) && patternOf(Other) != Kernel &&
-        Other->getDeclContext()->Equals(Kernel->getDeclContext()) &&
-        Other->getNumParams() > Index &&
-        (Other->getParamDecl(Index)->getType()->isPointerType() ||
-         Other->isFunctionTemplateSpecialization() ||
-         containerOf(Other->getParamDecl(Index)->getType())))
+/// The parameters in a list, whose types may hold commas of their own.
+static SmallVector<TokenSpan> parametersIn(const RawToken *Open) {
+  SmallVector<TokenSpan> Found;
+  if (!Open->is("("))
+    return Found;
+  ptrdiff_t Depth = 0;
+  for (const TokenSpan Item : itemsIn(Open)) {
+    if (Depth > 0)
+      Found.back().Last = Item.Last;
+    else
+      Found.push_back(Item);
+    for (const RawToken &Token : Item)
+      Depth += llvm::count(Token.Text, '<') - llvm::count(Token.Text, '>');
+  }
+  return Found;
+}
+
+/// `template __global__ void fill<int>(...);` spells out the parameters.
+bool ParameterFix::rewriteInstantiation(const RawToken *Name) {
+  const FunctionTemplateDecl *Template = Kernel->getDescribedFunctionTemplate();
+  if (!Template || IsGeneric)
+    return false;
+  for (const FunctionDecl *Each : Template->specializations()) {
+    if (!isTemplateExplicitInstantiationOrSpecialization(
+            Each->getTemplateSpecializationKind()) ||
+        Each->getPointOfInstantiation() != Name->Loc)
+      continue;
+    const RawToken *Open = Name;
+    while (!Open->isPadding() && !(Open->Partner && Open->Partner[1].is(";")))
+      ++Open;
+    const SmallVector<TokenSpan> Written = parametersIn(Open);
+    if (Written.size() != Each->getNumParams())
+      return false;
+    Pieces Items;
+    for (Part &Target : partsOf(Edits, Each->getParamDecl(Index)->getType(), "",
+                                Each, Name->Loc, true)) {
+      Target.Name = Target.SizeName = Target.RowSizesName =
+          Target.RowCountName = "";
+      llvm::append_range(Items, declarationsOf(Edits, Target, Name->Loc));
+    }
+    Edits.replace(Written[Index].range(), std::move(Items));
+    return true;
+  }
+  return false;
+}
+
+/// Whether Name is in a call such as cudaFuncSetAttribute(Name, ...), which
+/// takes any kernel.
+static bool isOnlyTuned(const RawToken *Name) {
+  const RawToken *Open = enclosingBracket(Name);
+  return Open && Open->is("(") &&
+         (Open[-1].Text.starts_with("cudaFunc") ||
+          Open[-1].Text.starts_with("cudaOccupancy"));
+}
+
+/// Whether Name is in a function template that this unit never instantiates.
+static bool isInUnusedTemplate(Unit &TU, const RawToken *Name) {
+  bool IsInside = false;
+  for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>()) {
+    if (!Function->doesThisDeclarationHaveABody() ||
+        !TU.Sources.isPointWithin(Name->Loc, Function->getBeginLoc(),
+                                  Function->getEndLoc()))
+      continue;
+    if (!Function->isTemplated())
+      return false;
+    IsInside = true;
+  }
+  return IsInside;
+}
+
+void ParameterFix::settleOtherMention(const RawToken *Name) {
+  if (rewriteInstantiation(Name) || (isOnlyTuned(Name) && !IsGeneric))
+    return;
+  if (isInUnusedTemplate(TU, Name))
+    Edits.decline(Name->Loc,
+                  quote(Kernel) + " is used here, in a template that no "
+                                  "checked file instantiates with a launch",
+                  "!" + launchAt(TU, Name));
+  else
+    Edits.decline(Name->Loc,
+                  quote(Kernel) + (TU.Code.namedAt(Name->Loc).empty()
+                                       ? " is also named in code that is not "
+                                         "compiled"
+                                       : " is used here without a launch"));
+}
+
+/// Whether two parameters are vectors of, or pointers to, different numbers.
+/// Neither's argument can then be taken for the other's, fixed or not.
+static bool holdDifferentNumbers(QualType Left, QualType Right) {
+  auto Element = [](QualType Type) {
+    const std::optional<Container> Vector = containerOf(Type);
+    const QualType Item = Vector ? Vector->Element : Type->getPointeeType();
+    return !Item.isNull() && Item->isArithmeticType()
+               ? Item->getCanonicalTypeInternal().getTypePtr()
+               : nullptr;
+  };
+  return Element(Left) && Element(Right) && Element(Left) != Element(Right);
+}
+
+void ParameterFix::declineOverloads() {
+  for (const FunctionDecl *Other : TU.Code.declared<FunctionDecl>()) {
+    if (nameOf(Other) != nameOf(Kernel) || patternOf(Other) == Kernel ||
+        !Other->getDeclContext()->Equals(Kernel->getDeclContext()) ||
+        Other->getNumParams() <= Index)
+      continue;
+    const QualType Type = Other->getParamDecl(Index)->getType();
+    if (Other->isFunctionTemplateSpecialization() ||
+        ((Type->isPointerType() || containerOf(Type)) &&
+         !holdDifferentNumbers(Type, parameter()->getType())))
       Edits.decline(Other->getLocation(),
                     "the new signature could be confused with this overload");
+  }
 }
 
 void ParameterFix::declineOtherUsesOfTypeParameter() {
@@ -241,7 +345,10 @@ ContainerFix ParameterFix::build() {
   for (const Launch &Start : TU.get<Calls>().Launches)
     if (patternOf(Start.Callee) == Kernel)
       rewriteLaunch(Start);
-  declineOtherMentions();
+  for (const RawToken *Name : allMentions(TU, Kernel))
+    if (!Rewritten.contains(Name))
+      settleOtherMention(Name);
+  declineOverloads();
   return {Edits.finish(), Uses.writes()};
 }
 
