@@ -5,19 +5,29 @@
 #define CUDA_TIDY_RULES(RULE)                                                  \
   RULE(ByteCount)                                                              \
   RULE(ContainerInDeviceCode)                                                  \
+  RULE(DivergentBarrier)                                                       \
   RULE(HostAccessToDeviceMemory)                                               \
   RULE(HostPointerInKernel)                                                    \
+  RULE(HostThisCapture)                                                        \
+  RULE(IndexOverflow)                                                          \
+  RULE(LaunchConfig)                                                           \
   RULE(MemcpyContainer)                                                        \
   RULE(MemcpyDirection)                                                        \
   RULE(MemoryLeak)                                                             \
   RULE(MemsetValue)                                                            \
   RULE(MismatchedFree)                                                         \
+  RULE(MissingBarrier)                                                         \
   RULE(MissingSync)                                                            \
   RULE(PointerIndirection)                                                     \
+  RULE(PolymorphicArgument)                                                    \
   RULE(ShallowCopy)                                                            \
   RULE(SymbolMisuse)                                                           \
   RULE(UninitializedMemory)                                                    \
   RULE(UseAfterFree)                                                           \
+  RULE(WarpMask)                                                               \
+  RULE(DefaultStream)                                                          \
+  RULE(UncheckedCall)                                                          \
+  RULE(UncheckedLaunch)                                                        \
   RULE(BraceInitSize)                                                          \
   RULE(DanglingRawPointer)                                                     \
   RULE(DeviceReferenceMember)                                                  \

@@ -1,0 +1,63 @@
+#include "checks/cuda/Intrinsics.h"
+#include "checks/cuda/Positions.h"
+#include "checks/cuda/Types.h"
+#include "clang/AST/Attr.h"
+
+namespace clang::cudatidy {
+
+static StringRef classNameOf(const Expr *Object) {
+  return nameOf(Object->getType()->getAsCXXRecordDecl());
+}
+
+std::optional<Coordinate> coordinateOf(const Expr *Value) {
+  const auto *Pseudo = dyn_cast<PseudoObjectExpr>(Value);
+  const auto *Property =
+      Pseudo ? dyn_cast<MSPropertyRefExpr>(Pseudo->getSyntacticForm())
+             : nullptr;
+  if (!Property)
+    return std::nullopt;
+  static constexpr std::array<StringRef, 4> Classes{
+      "__cuda_builtin_threadIdx_t", "__cuda_builtin_blockIdx_t",
+      "__cuda_builtin_blockDim_t", "__cuda_builtin_gridDim_t"};
+  const auto *Class = llvm::find(Classes, classNameOf(Property->getBaseExpr()));
+  if (Class == Classes.end())
+    return std::nullopt;
+  return Coordinate{
+      static_cast<Coordinate::Of>(Class - Classes.begin()),
+      static_cast<unsigned>(nameOf(Property->getPropertyDecl())[0] - 'x')};
+}
+
+Intrinsic intrinsicOf(const Call &Site, const Unit &TU) {
+  const StringRef Name = nameOf(Site.Callee);
+  if (Name.starts_with("__syncthreads"))
+    return Intrinsic::Barrier;
+  if (TU.isUsers(Site.Callee->getLocation()) && !Site.Callee->getBuiltinID())
+    return Intrinsic::None;
+  if (Name == "__syncwarp" ||
+      (Name.starts_with("__") && Name.ends_with("_sync") &&
+       !Name.contains("barrier") && !Site.Arguments.empty()))
+    return Intrinsic::MaskedWarp;
+  if (Name.starts_with("atomic") && !Site.Object && !Site.Arguments.empty())
+    return Intrinsic::Atomic;
+  const Expr *Group = Site.Object ? Site.Object : Site.argument(0);
+  if (!Group || classNameOf(Group->IgnoreParenImpCasts()) != "thread_block")
+    return Intrinsic::None;
+  return Name == "sync"          ? Intrinsic::Barrier
+         : Name == "thread_rank" ? Intrinsic::BlockRank
+                                 : Intrinsic::None;
+}
+
+bool isSharedVariable(const ValueDecl *Variable) {
+  return Variable && Variable->hasAttr<CUDASharedAttr>();
+}
+
+std::optional<int64_t> launchBoundOf(const FunctionDecl *Kernel,
+                                     const Unit &TU) {
+  const auto *Bounds =
+      Kernel->getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>();
+  const auto Most =
+      Bounds ? constantOf(Bounds->getMaxThreads(), TU) : std::nullopt;
+  return Most > 0 ? Most : std::nullopt;
+}
+
+} // namespace clang::cudatidy
