@@ -9,3 +9,7 @@ foreach(suite IN LISTS entries)
     set_tests_properties(${suite} PROPERTIES RUN_SERIAL ON)
   endif()
 endforeach()
+
+add_library(AnalysisProbe MODULE analysis/Inputs/Probe.cpp)
+target_link_libraries(AnalysisProbe PRIVATE analysis)
+target_precompile_headers(AnalysisProbe REUSE_FROM precompiled)

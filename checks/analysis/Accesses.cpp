@@ -89,8 +89,8 @@ void Interpreter::store(const Value &Place, Value Stored, QualType Type,
       !nameOf(Place.Names).empty() && !isa<ParmVarDecl>(Place.Names))
     Stored.Trail = new (Out.Arena) Step{Stored.Trail, Place.Names, Node};
 
-  const bool MayLose = Top->Depth == 0 && Type->isPointerType() &&
-                       Place.Target && Place.Number->constant();
+  const bool MayLose = !Device && Type->isPointerType() && Place.Target &&
+                       Place.Number->constant();
   const Value Dropped = MayLose ? Heap.read(Place) : Value();
   Heap.write(Place, Stored);
   checkLoss(Dropped, Node, Place.Names);
@@ -100,6 +100,17 @@ void Interpreter::giveAway(const Value &Pointer, Block::Exposure Level) {
   if (Holders::isHolder(Pointer.Names))
     Out.Held.noteStore(Pointer.Names, nullptr);
   Heap.expose(Pointer.Target, Level);
+}
+
+void Interpreter::copyObject(const Value &To, const Value &From, QualType Type,
+                             const Expr *Node) {
+  const std::optional<int64_t> Bytes = sizeOf(Type, TU.AST);
+  noteAccess(Node, From, Access::By::Host, Bytes, true, false);
+  if (Type.isDestructedType())
+    for (const Value &Owned : Heap.pointersIn(From, Bytes))
+      Heap.change(Owned.Target,
+                  [&](Condition &Changed) { Changed.CopiedBy = Node; });
+  Heap.copy(To, From, Bytes);
 }
 
 void Interpreter::overwrite(const Value &Place, std::optional<Amount> Bytes) {

@@ -12,8 +12,19 @@ static Access::By agentOf(const AlgorithmCall &Site, const Expr *Iterator) {
              : Access::By::Transfer;
 }
 
-Value Interpreter::callAlgorithm(const AlgorithmCall &Site) {
-  eval(Site.Policy);
+/// Whether a policy lets the call return before its work is done.
+static bool returnsEarly(const Expr *Policy) {
+  return Policy && nameOf(asWritten(Policy)->getType()->getAsCXXRecordDecl())
+                       .contains("nosync");
+}
+
+Value Interpreter::callAlgorithm(const AlgorithmCall &Site,
+                                 const Value &Place) {
+  const std::optional<Call> On =
+      Site.Policy ? callOf(definingValue(Site.Policy, TU)) : std::nullopt;
+  const Expr *StreamNode =
+      On && nameOf(On->Callee) == "on" ? On->argument(0) : nullptr;
+  const Value Stream = StreamNode ? valueOf(StreamNode) : Value();
   AlgorithmUse Seen{eventAt(Site.Node), Site};
   SmallVector<Value, 6> Values;
   for (const Expr *Argument : Site.Arguments) {
@@ -45,10 +56,20 @@ Value Interpreter::callAlgorithm(const AlgorithmCall &Site) {
       if (!Class || !Class->hasDefinition() ||
           !TU.isUsers(Class->getLocation()))
         continue;
-      if (Site.side() == Side::Device && !Device)
+      if (Site.side() == Side::Device && !Device) {
         runFunctor(Site.Node, Argument, Given);
-      else
-        callUnseen(nullptr, Given);
+        continue;
+      }
+      // The first call is seen as it is; the others may change anything.
+      if (const FunctionDecl *Body =
+              Site.side() == Side::Host && !Length.isNull()
+                  ? callOperatorOf(Type)
+                  : nullptr) {
+        const State Before = Now;
+        follow(Body, Site.Node, Given, {});
+        Heap.join(Before);
+      }
+      callUnseen(nullptr, Given);
       continue;
     }
     if (Use == Operand::Last)
@@ -70,6 +91,19 @@ Value Interpreter::callAlgorithm(const AlgorithmCall &Site) {
                !Writes, Writes, Site.Node);
     if (Writes)
       Heap.forget(Given, std::nullopt);
+    if (const Space Where = Heap.readingOf(Given).space();
+        Writes && returnsEarly(Site.Policy) &&
+        Site.Node->getType()->isVoidType() &&
+        (Where == Space::Managed || Where == Space::Pinned))
+      Now.Running.add({Site.Node, Top->Context, StreamNode, true},
+                      StreamNode ? Stream : Value::number(0), Given,
+                      std::nullopt);
+    // This returns a pair of iterators.
+    if (Index == 0 && Site.Row->Name == "minmax_element")
+      for (const int64_t Offset :
+           {int64_t{0}, sizeOf(Type, TU.AST).value_or(0)})
+        Heap.write(Place.plus(Offset),
+                   Given.plus(Heap.Fresh.any() * Stride.value_or(1)));
     if (IsOutput ? Site.has(Algorithm::ReturnsOutput)
                  : Index == 0 && Site.has(Algorithm::ReturnsInput))
       Result = Given.plus(

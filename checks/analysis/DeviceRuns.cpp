@@ -1,6 +1,5 @@
 #include "checks/analysis/Interpreter.h"
 #include "checks/cuda/DeviceCode.h"
-#include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {
@@ -172,15 +171,7 @@ void Interpreter::runFunctor(const Expr *Site, const Expr *Functor,
   const CXXRecordDecl *Class = Functor->getType()->getAsCXXRecordDecl();
   const Value Object = copyToDevice(Original, Functor->getType(), Site);
   runOnDevice(Site, Functor, Object, {}, nullptr, [&] {
-    const auto Operators =
-        Class->lookup(TU.AST.DeclarationNames.getCXXOperatorName(OO_Call));
-    const auto *Method = Operators.find_first<CXXMethodDecl>();
-    // Only Thrust's own bodies would instantiate a template's call operator.
-    if (const FunctionDecl *Body = Method && Operators.isSingleResult() &&
-                                           (isLambdaCallOperator(Method) ||
-                                            !Method->isTemplateInstantiation())
-                                       ? bodyToFollow(Method)
-                                       : nullptr) {
+    if (const FunctionDecl *Body = callOperatorOf(Functor->getType())) {
       follow(Body, Site, Object, {});
       return;
     }

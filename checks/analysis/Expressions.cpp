@@ -227,6 +227,12 @@ Value Interpreter::evalUnknown(const Expr *Node) {
 }
 
 Value Interpreter::valueOf(const Expr *Node) {
+  // Choosing between two addresses would lose track of both variables.
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Node->IgnoreParens());
+      Choice && Choice->isGLValue() && isScalar(Choice->getType()))
+    return choose(Choice->getCond(), [&](bool Holds) {
+      return valueOf(Holds ? Choice->getTrueExpr() : Choice->getFalseExpr());
+    });
   const Value Result = eval(Node);
   if (!Node->isGLValue() || !isScalar(Node->getType()))
     return Result;

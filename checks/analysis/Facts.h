@@ -75,6 +75,8 @@ struct Condition {
   std::optional<Amount> Capacity;
   /// The call of reserve() that gave a vector room beyond its size.
   const Expr *ReservedBy = nullptr;
+  /// Where an object that frees it in its destructor was copied bit by bit.
+  const Expr *CopiedBy = nullptr;
   /// Nothing has been written to it since it was allocated.
   bool IsFresh = false;
   bool IsRegistered = false;

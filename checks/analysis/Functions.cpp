@@ -23,6 +23,21 @@ Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
   return Body;
 }
 
+const FunctionDecl *Interpreter::callOperatorOf(QualType Functor) const {
+  const CXXRecordDecl *Class = Functor->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition())
+    return nullptr;
+  const auto Operators =
+      Class->lookup(TU.AST.DeclarationNames.getCXXOperatorName(OO_Call));
+  const auto *Method = Operators.find_first<CXXMethodDecl>();
+  // Only the library's own bodies would instantiate a template's call operator.
+  return Method && Operators.isSingleResult() &&
+                 (isLambdaCallOperator(Method) ||
+                  !Method->isTemplateInstantiation())
+             ? bodyToFollow(Method)
+             : nullptr;
+}
+
 void Interpreter::bindCaptures(const CXXRecordDecl *Closure) {
   llvm::DenseMap<const ValueDecl *, FieldDecl *> Captures;
   FieldDecl *ThisField = nullptr;
@@ -208,7 +223,7 @@ Value Interpreter::call(const Expr *Node, const Value &Place) {
       Row && !Device)
     return callRuntime({*Site, Row});
   if (const auto Algorithm = Site ? algorithmCallOf(*Site) : std::nullopt)
-    return callAlgorithm(*Algorithm);
+    return callAlgorithm(*Algorithm, Place);
   if (!Site || Site->isRejected()) {
     SmallVector<Value> Operands;
     for (const Stmt *Child : Node->children())
@@ -226,11 +241,10 @@ Value Interpreter::call(const Expr *Node, const Value &Place) {
   Value Result;
   if (Method && Method->isTrivial() && Site->Arguments.size() == 1 &&
       !isHandle(Method->getFunctionObjectParameterType())) {
-    const auto Bytes = sizeOf(Method->getFunctionObjectParameterType(), TU.AST);
-    const Value From = eval(Site->Arguments[0]);
-    noteAccess(Site->Arguments[0], From, Access::By::Host, Bytes, true, false);
-    noteAccess(Site->Object, Object, Access::By::Host, Bytes, false, true);
-    Heap.copy(Object, From, Bytes);
+    const QualType Type = Method->getFunctionObjectParameterType();
+    copyObject(Object, eval(Site->Arguments[0]), Type, Site->Arguments[0]);
+    noteAccess(Site->Object, Object, Access::By::Host, sizeOf(Type, TU.AST),
+               false, true);
     Result = Object;
   } else if (!TU.isUsers(Site->Callee->getFirstDecl()->getLocation()) ||
              Site->Callee->getBuiltinID()) {

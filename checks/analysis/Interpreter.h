@@ -136,6 +136,8 @@ private:
   /// Lets unseen code have a pointer or an address.
   void giveAway(const Value &Pointer,
                 Block::Exposure Level = Block::Exposure::Shared);
+  void copyObject(const Value &To, const Value &From, QualType Type,
+                  const Expr *Node);
   void overwrite(const Value &Place, std::optional<Amount> Bytes);
   void release(const Expr *Node, const Value &Pointer, Family By);
   void checkLoss(const Value &Dropped, const Stmt *At, const ValueDecl *Holder);
@@ -164,6 +166,8 @@ private:
   Value call(const Expr *Node, const Value &Place = {});
   SmallVector<Value, 4> argumentsOf(const Call &Site);
   const FunctionDecl *bodyToFollow(const FunctionDecl *Callee) const;
+  /// The body to follow when a library calls a function object.
+  const FunctionDecl *callOperatorOf(QualType Functor) const;
   Value follow(const FunctionDecl *Callee, const Stmt *Site, const Value &This,
                ArrayRef<Value> Arguments, const Value &Place = {});
   void enter(ArrayRef<Value> Arguments);
@@ -201,7 +205,7 @@ private:
   void fillVector(const Value &Vector, const Container &Kind, const Expr *Node,
                   ArrayRef<const Expr *> Sources, bool IsNew);
   void putElement(const Value &Place, QualType Type, const Expr *Source,
-                  const Value &Given);
+                  const Value &Given, bool IsNew = true);
   Value callVector(const Call &Site, const Value &Vector,
                    const Container &Kind);
   Value growVector(const Call &Site, const Value &Vector,
@@ -212,11 +216,13 @@ private:
   std::optional<Value> callHandle(const Call &Site, const Value &Object);
   std::optional<Value> callUtility(const Call &Site, const Value &Object);
   Value makeHandle(const CXXConstructExpr *Made);
-  void takeOwnership(QualType Handle, const Expr *Node, const Value &Pointer);
+  void takeOwnership(QualType Handle, const Expr *Node, const Value &Pointer,
+                     bool HasDeleter);
+  void runDeleter(const Value &Place, QualType Handle, const Stmt *At);
   Value callOtherLibrary(const Call &Site, ArrayRef<Value> Arguments);
 
   // AlgorithmModel.cpp
-  Value callAlgorithm(const AlgorithmCall &Site);
+  Value callAlgorithm(const AlgorithmCall &Site, const Value &Place);
 
   Ledger &Out;
   Unit &TU;

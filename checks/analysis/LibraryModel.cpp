@@ -18,18 +18,31 @@ static const Expr *wholeObject(const Expr *Argument) {
 }
 
 void Interpreter::takeOwnership(QualType Handle, const Expr *Node,
-                                const Value &Pointer) {
+                                const Value &Pointer, bool HasDeleter) {
   const auto *Unique = stdInstance(Handle, "unique_ptr");
   if (!Pointer.Target || isInThrust(Handle->getAsCXXRecordDecl()) ||
       stdInstance(Handle, "span") || stdInstance(Handle, "__normal_iterator"))
     return;
   Pointer.Target->HasEscaped = true;
-  if (Unique && stdInstance(typeArgument(Unique, 1), "default_delete") &&
-      !Device)
+  const auto *Owner = Unique ? Unique : stdInstance(Handle, "shared_ptr");
+  if (Owner && !Device &&
+      (Unique
+           ? stdInstance(typeArgument(Unique, 1), "default_delete") != nullptr
+           : !HasDeleter))
     Out.Facts.Releases.push_back(
         {eventAt(Node, Pointer), Heap.readingOf(Pointer),
-         typeArgument(Unique, 0)->isArrayType() ? Family::NewArray
-                                                : Family::New});
+         typeArgument(Owner, 0)->isArrayType() ? Family::NewArray
+                                               : Family::New});
+}
+
+void Interpreter::runDeleter(const Value &Place, QualType Handle,
+                             const Stmt *At) {
+  const QualType Deleter = typeArgument(stdInstance(Handle, "unique_ptr"), 1);
+  const Value Pointer = Heap.read(Place);
+  if (const FunctionDecl *Body = Deleter.isNull() || !Pointer.Target
+                                     ? nullptr
+                                     : callOperatorOf(Deleter))
+    follow(Body, At, {}, Pointer);
 }
 
 Value Interpreter::makeHandle(const CXXConstructExpr *Made) {
@@ -45,7 +58,7 @@ Value Interpreter::makeHandle(const CXXConstructExpr *Made) {
   if (Source->isXValue() && stdInstance(Type, "unique_ptr"))
     Heap.write(LoadedFrom, Value::number(0));
   if (Type->isPointerType())
-    takeOwnership(Made->getType(), Made, Pointer);
+    takeOwnership(Made->getType(), Made, Pointer, Made->getNumArgs() > 1);
   return pointeeOf(Type).isNull() && !Pointer.isNull() ? Value() : Pointer;
 }
 
@@ -77,7 +90,7 @@ std::optional<Value> Interpreter::callHandle(const Call &Site,
       noteAccess(Operand, Other, Access::By::Transfer, Bytes, true, false);
     else if (Operand)
       putElement(Pointer, pointeeOf(Type), asWritten(Operand),
-                 Operand->getType()->isPointerType() ? Value() : Other);
+                 Operand->getType()->isPointerType() ? Value() : Other, false);
     if (Operand && Operand->getType()->isPointerType())
       Heap.write(Pointer, Other);
     return Site.Node->isGLValue() ? Place : resultOf(Site.Node);
@@ -110,13 +123,18 @@ std::optional<Value> Interpreter::callHandle(const Call &Site,
     break;
   }
   if (Operator == OO_Equal || Name == "reset" || Name == "release") {
-    if (Operand && Operand->getType()->isPointerType() && Rest.size() == 1)
-      takeOwnership(Type, Site.Node, Other);
+    if (Operand && Operand->getType()->isPointerType())
+      takeOwnership(Type, Site.Node, Other, Rest.size() > 1);
+    if (Operand && Operand->isGLValue() &&
+        stdInstance(Operand->getType(), "unique_ptr"))
+      Heap.write(LoadedFrom, Value::number(0));
     store(Place, Other, Type, Own);
     return Name == "release" ? Pointer : Place;
   }
-  if (Name == "swap")
-    overwrite(Place, sizeOf(Type, TU.AST));
+  if (Name == "swap") {
+    Heap.write(LoadedFrom, Pointer);
+    Heap.write(Place, Other);
+  }
   return llvm::is_contained({"get", "data", "begin", "base"}, Name) &&
                  !Site.Node->isGLValue()
              ? Pointer
@@ -195,6 +213,24 @@ static bool isConstBehind(QualType Type) {
          Type->getPointeeType().isConstQualified();
 }
 
+/// Whether a standard function reads the characters that it is given.
+static bool readsText(const Call &Site, QualType Type) {
+  if (!Type->isPointerType() || !Type->getPointeeType()->isCharType())
+    return false;
+  if (!nameOf(Site.Callee).ends_with("printf"))
+    return isInStd(Site.Callee) &&
+           (nameOf(Site.Callee) == "write" ||
+                    isa<CXXConstructorDecl>(Site.Callee)
+                ? nameOf(dyn_cast<CXXRecordDecl>(Site.Callee->getDeclContext()))
+                      .starts_with("basic_")
+                : Site.Callee->getOverloadedOperator() == OO_LessLess);
+  return llvm::any_of(Site.Arguments, [](const Expr *Each) {
+    const auto *Format = dyn_cast<StringLiteral>(withoutCasts(Each));
+    return Format && Format->isOrdinary() &&
+           !Format->getString().contains("%p");
+  });
+}
+
 Value Interpreter::callOtherLibrary(const Call &Site,
                                     ArrayRef<Value> Arguments) {
   const StringRef Name = nameOf(Site.Callee);
@@ -223,7 +259,11 @@ Value Interpreter::callOtherLibrary(const Call &Site,
     const bool IsNumber = Taken->isReferenceType() && Type->isArithmeticType();
     MayCallBack |=
         IsOwn || Type->isFunctionPointerType() || Type->isFunctionType();
-    if (IsNumber && isConstBehind(Taken)) {
+    if (!Device && Given.Target && Given.Target->Where == Space::Device &&
+        readsText(Site, Type)) {
+      noteAccess(Argument, Given, Access::By::Host, std::nullopt, true, false,
+                 Site.Node);
+    } else if (IsNumber && isConstBehind(Taken)) {
       noteAccess(Argument, Given, Access::By::Host, sizeOf(Type, TU.AST), true,
                  false);
     } else if (isProxy(Type)) {

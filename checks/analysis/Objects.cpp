@@ -105,7 +105,7 @@ void Interpreter::initialiseList(const Value &Place, QualType Type,
   if (!Class || Class->isUnion())
     return;
   for (const CXXBaseSpecifier &Base : Class->bases())
-    if (!Items.empty())
+    if (!Items.empty() && Class->isAggregate())
       evalInto(Place.plus(offsetOf(Base, Class).value_or(0)),
                Items.consume_front());
   for (const FieldDecl *Field : Class->fields()) {
@@ -191,17 +191,18 @@ Value Interpreter::construct(const Value &Place, const CXXConstructExpr *Made) {
   if (isHandle(Type)) {
     store(Place, makeHandle(Made), Type, Made);
   } else if (Constructor->isTrivial() && Made->getNumArgs() == 1) {
-    const Value From = eval(Made->getArg(0));
-    noteAccess(Made->getArg(0), From, Access::By::Host, sizeOf(Type, TU.AST),
-               true, false);
-    Heap.copy(Place, From, sizeOf(Type, TU.AST));
+    copyObject(Place, eval(Made->getArg(0)), Type, Made->getArg(0));
   } else if (const auto Kind = containerOf(Type);
              Kind && Kind->IsVector && !IsUsers) {
     fillVector(Place, *Kind, Made, Site.Arguments, true);
   } else if (const FunctionDecl *Body = bodyToFollow(Constructor)) {
     follow(Body, Made, Place, argumentsOf(Site));
-  } else if (nameOf(Constructor->getParent()) == "dim3" &&
-             Made->getNumArgs() == 3) {
+  } else if ((nameOf(Constructor->getParent()) == "dim3" &&
+              Made->getNumArgs() == 3) ||
+             (stdInstance(Type, "pair") && Made->getNumArgs() == 2 &&
+              llvm::all_of(Site.Arguments, [](const Expr *Each) {
+                return Each->getType()->isScalarType();
+              }))) {
     initialiseList(Place, Type, Site.Arguments);
   } else if (!Constructor->isTrivial()) {
     SmallVector<Value, 4> Arguments = argumentsOf(Site);
@@ -288,6 +289,7 @@ void Interpreter::destroy(const Value &Place, QualType Type, const Stmt *At) {
   if (!Destructor || !TU.isUsers(Class->getLocation())) {
     if (const auto Kind = containerOf(Type); Kind && Kind->IsVector)
       endStorage(Place, At, Condition::Life::Destroyed);
+    runDeleter(Place, Type, At);
     Heap.forget(Place, sizeOf(Type, TU.AST));
   } else if (!Destructor->isUserProvided()) {
     destroyMembers(Place, Class, At);

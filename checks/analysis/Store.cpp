@@ -90,15 +90,16 @@ void Store::remember(const Value &Place, const Value &Found) {
         Found.Target || Owner->Where <= Space::Host ? Found : Value());
 }
 
-void Store::write(const Value &Place, const Value &Stored) {
+void Store::write(const Value &Place, const Value &Stored, bool IsNew) {
   Block *Owner = Place.Target;
   if (!Owner || Owner->Exposed != Private)
     expose(Stored.Target, Owner ? Owner->Exposed : Lost);
   if (!Owner)
     return;
   for (const auto &[Offset, Key] : Owner->Cells)
-    if (const Value *Held = find(Owner, Key);
-        Held && Offset != *Place.Number && Offset.mayEqual(*Place.Number))
+    if (const Value *Held = find(Owner, Key); Held && !IsNew &&
+                                              Offset != *Place.Number &&
+                                              Offset.mayEqual(*Place.Number))
       set(Owner, Key, either(*Held, Stored, Now));
   finishJoin();
   if (Stored.Target && !Place.Number->constant())

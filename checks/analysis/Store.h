@@ -51,7 +51,8 @@ public:
   /// At an offset that is not known, yields what the cells there have in
   /// common.
   Value read(const Value &Place);
-  void write(const Value &Place, const Value &Stored);
+  /// A new cell is known to be none of the others, whatever its offset.
+  void write(const Value &Place, const Value &Stored, bool IsNew = false);
   /// Notes what an unknown cell was found to hold, which changes no other cell.
   void remember(const Value &Place, const Value &Found);
   void copy(const Value &To, const Value &From, std::optional<Amount> Bytes);

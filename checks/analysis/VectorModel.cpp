@@ -101,7 +101,8 @@ Value Interpreter::resizeVector(const Value &Vector, const Container &Kind,
 }
 
 void Interpreter::putElement(const Value &Place, QualType Type,
-                             const Expr *Source, const Value &Given) {
+                             const Expr *Source, const Value &Given,
+                             bool IsNew) {
   if (Type->isArithmeticType() ||
       !ASTContext::hasSameUnqualifiedType(Type, Source->getType())) {
     if (Source->isGLValue() && Source->getType()->isArithmeticType())
@@ -111,9 +112,13 @@ void Interpreter::putElement(const Value &Place, QualType Type,
       giveAway(Given, Block::Exposure::Lost);
     Heap.forget(Place, sizeOf(Type, TU.AST));
   } else if (Type->isPointerType()) {
-    Heap.write(Place, Source->isGLValue() ? load(Given, Type, Source) : Given);
-  } else if (Type.isTriviallyCopyableType(TU.AST)) {
-    Heap.copy(Place, Given, sizeOf(Type, TU.AST));
+    Heap.write(Place, Source->isGLValue() ? load(Given, Type, Source) : Given,
+               IsNew);
+  } else if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+             Class && Class->hasDefinition() &&
+             Class->hasTrivialCopyConstructor() &&
+             !Class->hasNonTrivialMoveConstructor() && !isHandle(Type)) {
+    copyObject(Place, Given, Type, Source);
   } else {
     giveAway(Given);
   }
@@ -177,6 +182,9 @@ void Interpreter::fillVector(const Value &Vector, const Container &Kind,
         Size(Type->isIntegralOrEnumerationType() ? Given : Value());
     if (Sources.size() > 1 && !isa<CXXDefaultArgExpr>(Sources[1]))
       putElement(Storage, Kind.Element, Sources[1], eval(Sources[1]));
+    else if (const auto Row = containerOf(Kind.Element);
+             Row && Row->IsVector && Given.amount())
+      replaceStorage(Storage, *Row, Node, Value::number(0));
   }
 }
 

@@ -1,7 +1,9 @@
 #include "checks/analysis/Faults.h"
 #include "checks/analysis/Layout.h"
 #include "checks/core/Check.h"
+#include "checks/cuda/ExecutionSpace.h"
 #include "checks/cuda/IndexBound.h"
+#include "checks/cuda/Positions.h"
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/Shipment.h"
 #include "checks/rewrite/TypeNames.h"
@@ -113,8 +115,11 @@ private:
     for (const auto &[Node, Given] : Counts)
       if (hasWrongSizeOf(Given, TU.AST))
         reportSizeOf(TU, Given);
-      else if (lacksUnit(Given) && isVectorSize(Given, TU))
+      else if (lacksUnit(Given) &&
+               (isVectorSize(Given, TU) || isScaledInPitch(Given, TU)))
         reportCount(TU, Given);
+      else if (const Expr *Symbol = (*Given.Site)[Role::Symbol])
+        inspectSymbol(TU, Given, Symbol);
     const MemoryFacts &Facts = TU.get<MemoryFacts>();
     for (const Access &Use : Facts.Accesses)
       inferCount(TU, Use);
@@ -143,6 +148,31 @@ private:
                           : std::nullopt;
     return Kind &&
            ASTContext::hasSameUnqualifiedType(Kind->Element, Given.Element);
+  }
+
+  /// Whether a 2D call's pitch is its width times the size of an element.
+  static bool isScaledInPitch(const Count &Given, Unit &TU) {
+    return (*Given.Site)[Role::Width] &&
+           llvm::any_of(Given.Site->Arguments, [&](const Expr *Other) {
+             Count Pitch{Given.Site, Other};
+             addFactors(Other, TU, Pitch);
+             return Pitch.SizeOf && Pitch.Factors.size() == 1 &&
+                    Given.Factors.size() == 1 &&
+                    TU.quote(Pitch.Factors[0]) == TU.quote(Given.Factors[0]);
+           });
+  }
+
+  void inspectSymbol(Unit &TU, const Count &Given, const Expr *Symbol) {
+    const std::optional<int64_t> Room =
+        isDeviceVariable(variableOf(Symbol))
+            ? sizeOf(asWritten(Symbol)->getType(), TU.AST)
+            : std::nullopt;
+    const std::optional<int64_t> Bytes = constantOf(Given.Bytes, TU);
+    if (Room && Bytes > Room)
+      report(Given.Bytes,
+             formatv(
+                 "{0} goes past the end of {1}: {2} bytes, where there are {3}",
+                 Given.Site->Api->Name, TU.quote(Symbol), *Bytes, *Room));
   }
 
   /// Finds the counts that the rest of the program shows to be of elements.

@@ -10,6 +10,11 @@ bool isCudas(Family Which) {
   return Which != Family::None && Which <= Family::Pinned;
 }
 
+bool isInterior(const Release &End) {
+  return isCudas(End.By) && End.Pointer.is(Memory::Kind::Allocation) &&
+         End.Pointer.Number->minimum() > 0;
+}
+
 bool isMismatched(const Release &End) {
   const Memory &Target = *End.Pointer.Target;
   if (End.IsGuarded)
@@ -72,6 +77,12 @@ private:
       if (Found.isInPlace() && Right != Family::None)
         Entry.fix(fixFor(TU, End));
     }
+    for (const auto &Found : faults(TU.get<MemoryFacts>().Releases, isInterior))
+      report(Found.Where,
+             formatv("{0} needs the pointer that the allocation returned, "
+                     "and this one points past its start",
+                     releaserOf(Found.Seen.By)))
+          .notes(trace(TU, Found, Found.Seen.Pointer));
   }
 };
 

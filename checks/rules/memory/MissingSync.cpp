@@ -44,7 +44,7 @@ private:
              formatv("the host {0} {1} while {2} may still be {3} it",
                      Use.Writes ? "writes" : "reads",
                      TU.quote(pointerIn(Use.Node)),
-                     Start ? quote(Start->Callee) : "an asynchronous copy",
+                     Start ? quote(Start->Callee) : "asynchronous work",
                      Running.Writes ? "writing" : "reading"))
           .note(
               Running.Site->getBeginLoc(),

@@ -39,28 +39,21 @@ private:
              .insert({Pointer.Now.EndedBy, Freeing ? Freeing->Site : nullptr})
              .second)
       return;
-    const auto *Destructor =
-        Freeing ? dyn_cast<CXXDestructorDecl>(Freeing->Callee) : nullptr;
-    const CXXRecordDecl *Owner = Destructor ? Destructor->getParent() : nullptr;
-    const bool WasCopied = Owner && !Owner->hasUserDeclaredCopyConstructor() &&
-                           !Owner->hasUserDeclaredMoveOperation();
-    // The copy that ended with a call is the place to look.
-    const auto *Copy = WasCopied ? dyn_cast<Expr>(Freeing->Site) : nullptr;
-    Report &Entry = report(
-        Copy ? Copy : Found.Where,
-        Copy ? formatv("this makes a copy of a {0}, whose destructor frees "
-                       "memory that the original still uses",
-                       quote(Owner))
-                   .str()
-             : std::move(Message));
+    const Expr *Copy = Freeing && isa<CXXDestructorDecl>(Freeing->Callee)
+                           ? Pointer.Now.CopiedBy
+                           : nullptr;
+    Report &Entry =
+        Copy ? report(Copy,
+                      formatv("{0} is copied here, and the destructor of each "
+                              "copy frees the same memory",
+                              TU.quote(Copy)))
+             : report(Found.Where, std::move(Message));
     Entry.notes(traceEnd(TU, Pointer));
     if (Copy)
-      Entry.note(Found.Where->getBeginLoc(), "it is used or freed again here");
-    if (WasCopied)
-      Entry.note(Owner->getLocation(),
-                 "every copy of " + quote(Owner) +
-                     " frees the same memory; pass it by reference, "
-                     "and delete its copy constructor");
+      Entry.note(Found.Where->getBeginLoc(), "it is used or freed again here")
+          .note(Freeing->Callee->getLocation(),
+                "pass the object by reference, and delete or write its copy "
+                "constructor and assignment");
     Entry.notes(trace(TU, Pointer));
   }
 

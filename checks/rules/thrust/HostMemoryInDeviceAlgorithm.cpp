@@ -9,11 +9,12 @@ namespace {
 
 bool isOnHost(const AlgorithmUse &Use, size_t Index) {
   const QualType Type = Use.Site.Arguments[Index]->getType();
-  if (!Use.Site.isIterator(Index) || sideOfIterator(Type) != Side::Host)
+  if (!Use.Site.isIterator(Index))
     return false;
   // With no policy the types decide, and Thrust refuses a mixture.
   return Use.Arguments[Index].space() == Space::Host ||
-         (!Use.Site.Policy && Type->isRecordType());
+         (!Use.Site.Policy && Type->isRecordType() &&
+          sideOfIterator(Type) == Side::Host);
 }
 
 SmallVector<size_t> hostIterators(const AlgorithmUse &Use) {
@@ -105,14 +106,17 @@ private:
       const AlgorithmCall &Site = Found.Seen.Site;
       const SmallVector<size_t> OnHost = hostIterators(Found.Seen);
       Report &Entry =
-          report(Found.Where,
-                 formatv("{0} is in host memory, but {1} {2}",
-                         TU.quote(Site.Arguments[OnHost.front()]), Site.name(),
-                         Site.Policy
-                             ? "is told to run on the GPU, which cannot "
-                               "reach it"
-                             : "also gets device iterators, and cannot "
-                               "work on both sides at once"))
+          report(
+              Found.Where,
+              formatv("{0} is in host memory, but {1} {2}",
+                      TU.quote(Site.Arguments[OnHost.front()]), Site.name(),
+                      Site.Policy ||
+                              sideOfIterator(
+                                  Site.Arguments[OnHost.front()]->getType()) ==
+                                  Side::Device
+                          ? "is told to run on the GPU, which cannot reach it"
+                          : "also gets device iterators, and cannot "
+                            "work on both sides at once"))
               .notes(trace(TU, Found, Found.Seen.Arguments[OnHost.front()]))
               .explains(Site.Node->getSourceRange());
       if (Found.isInPlace())
