@@ -169,6 +169,7 @@ Value Interpreter::callRuntime(const ApiCall &Site) {
       Pointer.Target->Where = Space::Unknown;
     break;
   case Effect::Reset:
+    Now.Conditions = {};
     Now.Running.waitForAll();
     ReportsLosses = false;
     break;

@@ -85,6 +85,8 @@ static const llvm::StringMap<ApiFunction> &libraryRows() {
       {"cudaEventSynchronize", Wait, "E"},
       {"cudaEventQuery", Wait, "E"},
       {"cudaDeviceReset", Reset, ""},
+      // A graph may have nodes that allocate and free.
+      {"cudaGraphLaunch", Reset, ""},
       {"cudaGetLastError", Inert, ""},
       {"cudaPeekAtLastError", Inert, ""},
       {"cudaGetErrorString", Inert, ""},

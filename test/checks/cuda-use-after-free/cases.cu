@@ -93,3 +93,9 @@ void right(int n, bool early) {
   cudaFree(std::exchange(e, nullptr));
   cudaFree(e);
 }
+
+void graph_allocates_again(cudaGraphExec_t graph, int *from_graph) {
+  cudaFree(from_graph);
+  cudaGraphLaunch(graph, 0);
+  touch<<<1, 1>>>(from_graph);
+}
