@@ -2,6 +2,7 @@
 #include "checks/core/Check.h"
 #include "tool/driver/Chevrons.h"
 #include "tool/driver/Compiler.h"
+#include "tool/driver/DeviceSide.h"
 #include "tool/driver/SharingGuard.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -97,6 +98,13 @@ private:
       Guard = Owned.get();
       PP.addPPCallbacks(std::move(Owned));
     }
+    DeviceSide *Device = nullptr;
+    if (Task.Build.IsDeviceSide) {
+      auto Owned = std::make_unique<DeviceSide>(PP);
+      Device = Owned.get();
+      PP.addPPCallbacks(std::move(Owned));
+    }
+    Clang.Errors.waiveFor(Instance);
     ASTFrontendAction::ExecuteAction();
 
     for (const FileEntryRef File : Files) {
@@ -107,6 +115,8 @@ private:
     IsTrusted = !Guard || Guard->approves(Instance.getASTContext());
     if (IsTrusted && !Clang.Errors.fatal())
       runChecks(Instance.getASTContext());
+    if (Device)
+      Device->sift(Result.Findings, Instance.getASTContext());
   }
 
   void runChecks(ASTContext &AST) {
@@ -152,7 +162,10 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
   }
 
   FileResult &Result = Action.Result;
-  for (CompileError &Error : Clang.Errors.take()) {
+  std::vector<CompileError> Errors = Clang.Errors.take();
+  if (Task.Build.IsDeviceSide)
+    DeviceSide::sift(Errors);
+  for (CompileError &Error : Errors) {
     if (Error.isExplainedBy(Action.Explained))
       Result.HasExplainedErrors = true;
     else if (!llvm::is_contained(Result.Errors, Error.Shown))

@@ -2,6 +2,7 @@
 #include "tool/driver/Installation.h"
 #include "tool/driver/Paths.h"
 #include "clang/Basic/LangStandard.h"
+#include <set>
 
 namespace clang::cudatidy {
 
@@ -37,18 +38,62 @@ static std::string standardFor(StringRef Asked, const Toolkit &Cuda) {
   return "-std=gnu++" + (Suits ? Asked.split("++").second.str() : "17");
 }
 
-static void addCudaFlags(const Toolkit &Cuda, std::vector<std::string> &Flags) {
-  // Clang's own search knows fewer layouts, so the prelude includes CUDA.
-  llvm::append_values(
-      Flags, "--cuda-host-only", "--cuda-path=" + Cuda.Root, "-nocudainc",
-      "-nocudalib", "-Xclang",
-      llvm::formatv("-target-sdk-version={0}.{1}", Cuda.Major, Cuda.Minor),
-      "-idirafter" + installedPath("include/fallback"), "-include",
-      installedPath("include/cuda_tidy_prelude.h"));
+/// The GPUs compiled for, in ascending order: 900 and "a" for sm_90a.
+static std::set<std::pair<unsigned, StringRef>>
+architecturesOf(const BuildFlags &Flags) {
+  std::set<std::pair<unsigned, StringRef>> Found;
+  for (StringRef Name : Flags.Architectures)
+    if (unsigned Number = 0; !Name.consumeInteger(10, Number))
+      Found.emplace(Number * 10, Name);
+  // Also for -arch=native. Most code has no branch that this one misses.
+  if (Found.empty())
+    Found.emplace(800, "");
+  return Found;
 }
 
-Expected<Command> Translator::translate(StringRef File,
-                                        const BuildFlags &Flags) {
+static void addDeviceFlags(unsigned Number, StringRef Suffix,
+                           std::vector<std::string> &Flags) {
+  // Clang may not know the GPU, and only the macros bear on parsing.
+  llvm::append_values(Flags, "--cuda-device-only", "--offload-arch=sm_80",
+                      "--cuda-feature=+ptx80", "-U__CUDA_ARCH__",
+                      llvm::formatv("-D__CUDA_ARCH__={0}", Number));
+  if (!Suffix.empty())
+    Flags.push_back(
+        llvm::formatv("-D__CUDA_ARCH_FAMILY_SPECIFIC__={0}", Number));
+  if (Suffix == "a")
+    llvm::append_values(
+        Flags, llvm::formatv("-D__CUDA_ARCH_SPECIFIC__={0}", Number),
+        llvm::formatv("-D__CUDA_ARCH_FEAT_SM{0}_ALL", Number / 10));
+}
+
+static void addCudaFlags(const Toolkit &Cuda, const BuildFlags &Asked,
+                         Command &Made) {
+  std::vector<std::string> &Flags = Made.SystemFlags;
+  const auto Targets = architecturesOf(Asked);
+  if (Made.IsDeviceSide)
+    addDeviceFlags(Targets.rbegin()->first, Targets.rbegin()->second, Flags);
+  else
+    Flags.emplace_back("--cuda-host-only");
+  // Clang's own search knows fewer layouts, so the prelude includes CUDA.
+  // -fgpu-rdc lets a kernel launch another.
+  llvm::append_values(
+      Flags, "--cuda-path=" + Cuda.Root, "-nocudainc", "-nocudalib",
+      "-fgpu-rdc", "-Xclang",
+      llvm::formatv("-target-sdk-version={0}.{1}", Cuda.Major, Cuda.Minor),
+      llvm::formatv("-D__CUDACC_VER_MAJOR__={0}", Cuda.Major),
+      llvm::formatv("-D__CUDACC_VER_MINOR__={0}", Cuda.Minor),
+      "-isystem" + installedPath("include/overrides"), "-include",
+      installedPath("include/cuda_tidy_prelude.h"));
+
+  llvm::SetVector<unsigned> Numbers;
+  Numbers.insert_range(llvm::make_first_range(Targets));
+  Flags.push_back(
+      llvm::formatv("-D__CUDA_ARCH_LIST__={0:$[,]}",
+                    llvm::make_range(Numbers.begin(), Numbers.end())));
+}
+
+Expected<Command> Translator::translate(StringRef File, const BuildFlags &Flags,
+                                        Side Read) {
   const std::pair Hints(CudaPath.empty() ? Flags.CudaPath : CudaPath,
                         Flags.Nvcc);
   if (!Toolkits.contains(Hints)) {
@@ -66,8 +111,9 @@ Expected<Command> Translator::translate(StringRef File,
   Made.SystemFlags = {Made.IsCuda ? "-xcuda" : "-xc++",
                       standardFor(Flags.Standard, Cuda), "-Wno-everything",
                       "-ferror-limit=0"};
+  Made.IsDeviceSide = Read == Side::Device;
   if (Made.IsCuda)
-    addCudaFlags(Cuda, Made.SystemFlags);
+    addCudaFlags(Cuda, Flags, Made);
   llvm::append_range(Made.SystemFlags, Flags.Others);
 
   llvm::SetVector<StringRef> SystemDirs;

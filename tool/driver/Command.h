@@ -26,17 +26,22 @@ struct Command {
   std::vector<std::string> IncludeDirs;
   std::vector<std::string> QuoteDirs;
   std::vector<std::string> ForcedIncludes;
+  bool IsDeviceSide = false;
 
   /// The whole command line, from the compiler's name to the file's.
   std::vector<std::string> arguments() const;
 };
+
+/// Which of nvcc's two readings of a CUDA file to follow.
+enum class Side : uint8_t { Host, Device };
 
 class Translator {
 public:
   /// With an empty CudaPath, the toolkit is searched for.
   explicit Translator(std::string CudaPath) : CudaPath(std::move(CudaPath)) {}
 
-  Expected<Command> translate(StringRef File, const BuildFlags &Flags);
+  Expected<Command> translate(StringRef File, const BuildFlags &Flags,
+                              Side Read = Side::Host);
 
 private:
   std::string CudaPath;

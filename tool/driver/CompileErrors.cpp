@@ -61,8 +61,10 @@ void CompileErrors::HandleDiagnostic(DiagnosticsEngine::Level Level,
     if (Info.getID() == diag::err_pp_file_not_found)
       Message += "; name its folder with --extra-arg=-I<folder>, or the "
                  "build's compile_commands.json with -p";
-    Errors.push_back(
-        {{Where, Message.str().str()}, {}, !isPlainMistake(Info.getID()), Info.getID()});
+    Errors.push_back({{Where, Message.str().str()},
+                      {},
+                      !isPlainMistake(Info.getID()),
+                      Info.getID()});
     if (Level == DiagnosticsEngine::Fatal && !Fatal)
       Fatal = Errors.back().Shown;
   }

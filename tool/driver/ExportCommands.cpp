@@ -13,6 +13,8 @@ llvm::Error exportCommands(const Project &Checked, StringRef Folder) {
     return llvm::createFileError(Folder, Failure);
   llvm::json::Array Entries;
   auto Add = [&](const Command &Build) {
+    if (Build.IsDeviceSide)
+      return;
     Entries.push_back(llvm::json::Object{{"directory", Build.Directory},
                                          {"file", Build.File},
                                          {"arguments", Build.arguments()}});

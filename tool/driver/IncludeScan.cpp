@@ -13,14 +13,16 @@ bool Includes::useCuda() const {
   });
 }
 
-ArrayRef<IncludeScan::Directive>
-IncludeScan::directivesIn(const std::string &File) {
-  const auto [Entry, IsNew] = Directives.try_emplace(File);
+const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
+  const auto [Entry, IsNew] = Outlines.try_emplace(File);
   if (!IsNew || !llvm::sys::fs::is_regular_file(File))
     return Entry->second;
   const auto Buffer = llvm::MemoryBuffer::getFile(File);
-  for (StringRef Line :
-       llvm::split(Buffer ? (*Buffer)->getBuffer() : "", '\n')) {
+  const StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
+  Entry->second.TestsSide =
+      Text.contains("__CUDA_ARCH__") || Text.contains("NV_IS_DEVICE") ||
+      Text.contains("NV_IS_HOST") || Text.contains("NV_PROVIDES_SM_");
+  for (StringRef Line : llvm::split(Text, '\n')) {
     auto Skip = [&](StringRef Word) {
       Line = Line.ltrim();
       return Line.consume_front(Word);
@@ -30,7 +32,7 @@ IncludeScan::directivesIn(const std::string &File) {
       continue;
     const bool IsQuoted = Skip("\"");
     if (IsQuoted || Skip("<"))
-      Entry->second.push_back(
+      Entry->second.Directives.push_back(
           {Line.substr(0, Line.find_first_of("\">\r")).str(), IsQuoted});
   }
   return Entry->second;
@@ -57,12 +59,16 @@ std::optional<std::string> IncludeScan::resolve(const Directive &Include,
   return std::nullopt;
 }
 
-Includes IncludeScan::of(const Command &Build) {
+Includes IncludeScan::of(
+    const Command &Build,
+    llvm::function_ref<void(const Directive &, StringRef)> NotFound) {
   Includes Found{{Build.File}};
   llvm::StringSet<> Seen{Build.File};
   std::vector<std::pair<Directive, std::string>> Pending;
   auto Enter = [&](const std::string &File) {
-    for (const Directive &Each : llvm::reverse(directivesIn(File)))
+    const Outline &Read = outlineOf(File);
+    Found.TestsSide |= Read.TestsSide;
+    for (const Directive &Each : llvm::reverse(Read.Directives))
       Pending.emplace_back(Each, llvm::sys::path::parent_path(File));
   };
   Enter(Build.File);
@@ -72,7 +78,11 @@ Includes IncludeScan::of(const Command &Build) {
   while (!Pending.empty()) {
     const auto [Include, From] = std::move(Pending.back());
     Pending.pop_back();
-    const std::optional<std::string> Path = resolve(Include, From, Build);
+    std::optional<std::string> Path = resolve(Include, From, Build);
+    if (!Path && NotFound) {
+      NotFound(Include, From);
+      Path = resolve(Include, From, Build);
+    }
     if (!Seen.insert(Path.value_or(Include.Name)).second)
       continue;
     (Path ? Found.UserFiles : Found.Others)

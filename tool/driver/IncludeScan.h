@@ -15,25 +15,36 @@ struct Includes {
   std::vector<std::string> UserFiles;
   /// The names of the other headers, as written, in the order first met.
   std::vector<std::string> Others;
+  /// Whether any of the user's files reads differently on the device side.
+  bool TestsSide = false;
 
   bool useCuda() const;
 };
 
 class IncludeScan {
 public:
-  Includes of(const Command &Build);
-
-private:
   struct Directive {
     std::string Name;
     bool IsQuoted;
   };
 
-  ArrayRef<Directive> directivesIn(const std::string &File);
+  /// NotFound hears of each header that is in none of the user's folders, with
+  /// the folder of the file that wants it. It may add a folder to Build.
+  Includes
+  of(const Command &Build,
+     llvm::function_ref<void(const Directive &, StringRef)> NotFound = {});
+
+private:
+  struct Outline {
+    std::vector<Directive> Directives;
+    bool TestsSide = false;
+  };
+
+  const Outline &outlineOf(const std::string &File);
   std::optional<std::string> resolve(const Directive &Include, StringRef From,
                                      const Command &Build);
 
-  std::map<std::string, std::vector<Directive>> Directives;
+  std::map<std::string, Outline> Outlines;
   llvm::StringMap<std::optional<std::string>> Candidates;
 };
 

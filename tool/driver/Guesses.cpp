@@ -1,0 +1,113 @@
+#include "tool/driver/Guesses.h"
+#include "tool/driver/Installation.h"
+#include "tool/driver/Paths.h"
+#include "tool/driver/SourceTree.h"
+#include "llvm/Support/Regex.h"
+
+namespace clang::cudatidy {
+
+namespace path = llvm::sys::path;
+
+/// The last group of the first match in a file, if there is one.
+static std::optional<std::string> firstMatch(const llvm::Regex &Pattern,
+                                             const Twine &Path) {
+  if (!llvm::sys::fs::is_regular_file(Path))
+    return std::nullopt;
+  const auto Buffer = llvm::MemoryBuffer::getFile(Path);
+  SmallVector<StringRef> Groups;
+  if (!Buffer || !Pattern.match((*Buffer)->getBuffer(), &Groups))
+    return std::nullopt;
+  return Groups.back().str();
+}
+
+void guessLanguage(BuildFlags &Flags, StringRef File, StringRef Root) {
+  static const llvm::Regex Kernel(
+      "^[ \t]*(__global__ |[[:alnum:]_:<>]+ *<<<.*>>> *\\()",
+      llvm::Regex::Newline);
+  if (!Flags.IsCuda && !File.ends_with(".cu") && firstMatch(Kernel, File))
+    Flags.IsCuda = true;
+
+  // The default reads older code well enough.
+  static const llvm::Regex Standard(
+      "^[^#]*(_STANDARD +\"?|_std_|std[= ](c|gnu)\\+\\+)(2[03])",
+      llvm::Regex::Newline);
+  for (const StringRef Folder : foldersAbove(File))
+    for (const StringRef Script : BuildScripts)
+      if (Flags.Standard.empty() && isWithin(Folder, Root))
+        if (const auto Year = firstMatch(Standard, Folder + "/" + Script))
+          Flags.Standard = "c++" + *Year;
+}
+
+const HeaderSearch::Index &HeaderSearch::indexOf(const std::string &Root) {
+  // A lone file's root may be a whole home folder.
+  constexpr size_t MostFiles = 200'000;
+  const auto [Known, IsNew] = Indexes.try_emplace(Root);
+  size_t Count = 0;
+  // Ignored folders count too, since a build generates headers there.
+  if (IsNew)
+    walk(Root, {}, [&, &Files = Known->second](const std::string &Path) {
+      Files[path::filename(Path)].push_back(Path);
+      return ++Count < MostFiles;
+    });
+  return Known->second;
+}
+
+/// The standard libraries come before a project's file of the same name only
+/// for <name>, and the toolkit always does.
+bool HeaderSearch::isInstalled(const IncludeScan::Directive &Include,
+                               const Command &Build) {
+  std::vector<std::string> Folders;
+  for (StringRef Flag : Build.SystemFlags)
+    if (Flag.consume_front("-isystem"))
+      Folders.push_back(Flag.str());
+  if (!Include.IsQuoted) {
+    // The C++ library's headers have neither a folder nor an extension.
+    if (Include.Name.find_first_of("./") == std::string::npos)
+      return true;
+    llvm::append_values(Folders, clangResourceDirectory().str() + "/include",
+                        "/usr/include", "/usr/include/x86_64-linux-gnu",
+                        "/usr/include/aarch64-linux-gnu");
+  }
+  return llvm::any_of(Folders, [&](const std::string &Folder) {
+    const auto [Known, IsNew] =
+        Existing.try_emplace(Folder + "/" + Include.Name);
+    if (IsNew)
+      Known->second = llvm::sys::fs::exists(Known->first());
+    return Known->second;
+  });
+}
+
+static size_t foldersInCommon(StringRef Left, StringRef Right) {
+  return Left.take_front(std::ranges::mismatch(Left, Right).in1 - Left.begin())
+      .count('/');
+}
+
+void HeaderSearch::complete(Command &Build, const std::string &Root,
+                            IncludeScan &Scan) {
+  Scan.of(Build, [&](const IncludeScan::Directive &Include, StringRef From) {
+    if (isInstalled(Include, Build))
+      return;
+    const Index &Files = indexOf(Root);
+    const auto Named = Files.find(path::filename(Include.Name));
+    if (Named == Files.end())
+      return;
+    std::vector<StringRef> Folders;
+    for (StringRef Path : Named->second)
+      if (Path.consume_back("/" +
+                            path::remove_leading_dotslash(Include.Name).str()))
+        Folders.push_back(Path);
+    if (Folders.empty())
+      return;
+    const StringRef Best = std::ranges::max(Folders, {}, [&](StringRef Folder) {
+      const std::string Inside = Folder.str() + "/";
+      return std::tuple(foldersInCommon(Inside, From.str() + "/"),
+                        foldersInCommon(Inside, Build.File),
+                        path::filename(Folder).starts_with("inc"),
+                        -static_cast<int>(Folder.count('/')), Folder);
+    });
+    (Include.IsQuoted ? Build.QuoteDirs : Build.IncludeDirs)
+        .push_back(Best.str());
+  });
+}
+
+} // namespace clang::cudatidy

@@ -1,2 +1,0 @@
-// Clang's CUDA wrapper includes this header, which a toolkit without cuRAND
-// lacks.
