@@ -115,8 +115,12 @@ SEAM(_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE, void,
 
 /// Whether the code in hand never runs, as in a template argument or decltype.
 static bool isAtCompileTime(const Sema &Clang) {
-  return Clang.isUnevaluatedContext() ||
-         Clang.currentEvaluationContext().isConstantEvaluated();
+  // Overload resolution opens an unevaluated context of its own.
+  ArrayRef<Sema::ExpressionEvaluationContextRecord> Open =
+      Clang.ExprEvalContexts;
+  if (Open.size() > 1 && Open.back().isUnevaluated())
+    Open = Open.drop_back();
+  return Open.back().isUnevaluated() || Open.back().isConstantEvaluated();
 }
 
 /// Whether a constructor or destructor does nothing, so needs no device code.
@@ -133,8 +137,9 @@ static bool isEmptyMember(SemaCUDA &Cuda, const FunctionDecl *Function) {
 static bool mayCrossSides(SemaCUDA &Cuda, const FunctionDecl *Callee) {
   return isUsers(Cuda.SemaRef, Callee) &&
          !Callee->hasAttr<CUDAInvalidTargetAttr>() &&
-         (isAtCompileTime(Cuda.SemaRef) || Callee->isConstexpr() ||
-          isEmptyMember(Cuda, Callee));
+         ((isAtCompileTime(Cuda.SemaRef) &&
+           !isa<CXXConstructorDecl, CXXConversionDecl>(Callee)) ||
+          Callee->isConstexpr() || isEmptyMember(Cuda, Callee));
 }
 
 SEAM(_ZN5clang8SemaCUDA18IdentifyPreferenceEPKNS_12FunctionDeclES3_,
