@@ -79,6 +79,66 @@ static void noteElementAccess(Unit &TU, TokenSpan Element,
       Seen.Writes || IsAddressed || IsBound || IsPassed || After->is("(");
 }
 
+/// The one device function with this name, if there is exactly one.
+static const FunctionDecl *soleHelper(Unit &TU, const RawToken &Name) {
+  const FunctionDecl *Found = nullptr;
+  for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>()) {
+    if (!Name.is(nameOf(Function)))
+      continue;
+    if (Found && Found != patternOf(Function))
+      return nullptr;
+    Found = patternOf(Function);
+  }
+  return Found && Found->hasBody() && !isKernel(Found) &&
+                 !isa<CXXMethodDecl>(Found)
+             ? Found
+             : nullptr;
+}
+
+/// The helper's parameter that Argument is given to, and the call's bracket.
+static std::pair<const ParmVarDecl *, const RawToken *>
+receiverOf(Unit &TU, TokenSpan Argument) {
+  const RawToken *Open = enclosingBracket(Argument.First);
+  const FunctionDecl *Callee =
+      Open && Open->is("(") ? soleHelper(TU, Open[-1]) : nullptr;
+  // One in a header may have callers that this unit does not see.
+  if (!Callee ||
+      !TU.Sources.isInMainFile(Callee->getFirstDecl()->getLocation()))
+    return {};
+  for (const auto &[Item, Parameter] :
+       llvm::zip(itemsIn(Open), Callee->parameters()))
+    if (Item.First == Argument.First && Item.Last == Argument.Last)
+      return {Parameter, Open};
+  return {};
+}
+
+/// The last token of the statement that starts at First, or null.
+static const RawToken *endOfStatement(const RawToken *First) {
+  if (First->is("{"))
+    return First->Partner;
+  if (First->InDirective || First->isAnyOf({"do", "try"}))
+    return nullptr;
+  if (First->isAnyOf({"if", "for", "while", "switch"})) {
+    const RawToken *Close = First[First[1].is("constexpr") ? 2 : 1].Partner;
+    const RawToken *Last = Close ? endOfStatement(Close + 1) : nullptr;
+    return Last && First->is("if") && Last[1].is("else")
+               ? endOfStatement(Last + 2)
+               : Last;
+  }
+  // A brace here may be the block of a loop that a macro writes.
+  const RawToken *Last = First;
+  while (!Last->isAnyOf({";", "{", "}"}) && !Last->isPadding())
+    Last = std::max(Last + 1, Last->Partner);
+  return Last->is(";") ? Last : nullptr;
+}
+
+/// Text in parentheses, unless it stands by itself in the place of Span.
+static std::string grouped(TokenSpan Span, const std::string &Text) {
+  const bool IsBare = Span.First[-1].isAnyOf({"(", ",", "=", "return"}) &&
+                      Span.Last[1].isAnyOf({")", ",", ";"});
+  return IsBare ? Text : "(" + Text + ")";
+}
+
 void DeviceUses::replace(TokenSpan Span, StringRef Text) {
   if (Span.text() != Text)
     Edits.replace(Span.range(), Text.str());
@@ -143,7 +203,9 @@ void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
   if (Target.Form == Value) {
     Usage Access;
     noteElementAccess(Edits.TU, Use, Access);
-    if (Access.MayWrite && !Target.Type->isPointerType())
+    if ((Access.MayWrite && !Target.Type->isPointerType()) ||
+        (Use.First[-1].is("return") &&
+         Current->getReturnType()->isReferenceType()))
       Edits.decline(
           Use.First->Loc,
           "a member that may be written here cannot be passed by value");
@@ -154,9 +216,11 @@ void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
     return rewriteVector(
         {withParentheses({Use.First - 1, Use.Last}), Name, Size}, Seen);
   }
-  if (Target.Form == Rows && Next->is(".") && Next[1].is("size")) {
-    Seen.AsRows = Seen.NeedsRowCount = true;
-    return replace({Use.First, Next + 3}, Prefix.str() + Target.RowCountName);
+  const RowTable Table{Name, Prefix.str() + Target.RowSizesName,
+                       Prefix.str() + Target.RowCountName};
+  if (Target.Form == Rows && rewriteRows(Use, Table, Seen)) {
+    Seen.AsRows = true;
+    return;
   }
   if (Target.Form != Unsupported && passOn(Use, Target, Seen, Prefix))
     return;
@@ -165,7 +229,6 @@ void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
 
   const TokenSpan Item{Use.First, Next->Partner};
   const RawToken *After = Item.Last + 1;
-  const StringRef Index = TokenSpan{Next, Next->Partner}.text();
   const bool IsRow =
       Target.Form == Rows || After->is("[") ||
       (After->is(".") && After[2].is("(") &&
@@ -176,14 +239,56 @@ void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
        Use.First[-4].isAnyOf({">", "auto"}));
   if (IsRow) {
     Seen.AsRows = true;
-    return rewriteVector({Item, Name + Index.str(),
-                          (Prefix + Target.RowSizesName + Index).str()},
-                         Seen);
+    return rewriteVector(
+        Table.row(Item, TokenSpan{Next + 1, Next->Partner - 1}.text()), Seen);
   }
   // The pointer was indexed as if it pointed at the elements.
   Seen.AsFlat = true;
   replace(Use, Name);
   noteElementAccess(Edits.TU, Item, Seen);
+}
+
+DeviceUses::Vector DeviceUses::RowTable::row(TokenSpan Tokens,
+                                             StringRef Index) const {
+  return {Tokens, (Pointers + "[" + Index + "]").str(),
+          (Sizes + "[" + Index + "]").str()};
+}
+
+/// The uses of a vector of vectors other than `[]`.
+bool DeviceUses::rewriteRows(TokenSpan Use, const RowTable &Table,
+                             Usage &Seen) {
+  if (countThrough(Use, Table.Count,
+                   [&](TokenSpan Variable, StringRef Index, TokenSpan Body) {
+                     const Vector Row = Table.row(Use, Index);
+                     SmallVector<std::string> Lines{formatv(
+                         "auto *{0} = {1};", Variable.Last->Text, Row.Pointer)};
+                     if (auto Size =
+                             rewriteAliasUses(Variable.Last, Body, Row, Seen))
+                       Lines.push_back(*Size);
+                     return Lines;
+                   })) {
+    Seen.NeedsRowCount = true;
+    return true;
+  }
+  const RawToken *Member = Use.Last + 2;
+  if (!Member[-1].is(".") || !Member[1].is("(") || !Member[1].Partner)
+    return false;
+  const TokenSpan Whole{Use.First, Member[1].Partner};
+  Seen.NeedsRowCount |= Member->isAnyOf({"size", "empty", "back"});
+  if (Member->is("size"))
+    replace(Whole, Table.Count);
+  else if (Member->is("empty"))
+    replace(Whole, grouped(Whole, Table.Count + " == 0"));
+  else if (Member->is("at"))
+    rewriteVector(
+        Table.row(Whole, TokenSpan{Member + 2, Whole.Last - 1}.text()), Seen);
+  else if (Member->is("front"))
+    rewriteVector(Table.row(Whole, "0"), Seen);
+  else if (Member->is("back"))
+    rewriteVector(Table.row(Whole, Table.Count + " - 1"), Seen);
+  else
+    return false;
+  return true;
 }
 
 void DeviceUses::rewriteVector(const Vector &Use, Usage &Seen) {
@@ -210,20 +315,15 @@ bool DeviceUses::rewriteMemberCall(const Vector &Use, const RawToken *Member,
     noteElementAccess(Edits.TU, Whole, Seen);
     return true;
   }
-  const bool Bare = Whole.First[-1].isAnyOf({"(", ",", "=", "return"}) &&
-                    Whole.Last[1].isAnyOf({")", ",", ";"});
-  auto Grouped = [&](const std::string &Text) {
-    return Bare ? Text : "(" + Text + ")";
-  };
   std::string Text;
   if (Member->is("size"))
     Text = Use.Size;
   else if (Member->is("empty"))
-    Text = Grouped(Use.Size + " == 0");
+    Text = grouped(Whole, Use.Size + " == 0");
   else if (Member->isAnyOf({"data", "begin", "cbegin"}))
     Text = Use.Pointer;
   else if (Member->isAnyOf({"end", "cend"}))
-    Text = Grouped(Use.Pointer + " + " + Use.Size);
+    Text = grouped(Whole, Use.Pointer + " + " + Use.Size);
   else if (Member->is("front"))
     Text = Use.Pointer + "[0]";
   else if (Member->is("back"))
@@ -240,7 +340,10 @@ bool DeviceUses::rewriteMemberCall(const Vector &Use, const RawToken *Member,
   if (Member->isAnyOf({"data", "begin", "cbegin", "end", "cend"}))
     deduceIteratorType(Whole.First);
   Seen.NeedsSize |= Member->isAnyOf({"size", "empty", "end", "cend", "back"});
-  Seen.MayWrite |= Member->isAnyOf({"data", "begin", "end"});
+  const ParmVarDecl *Receiver = receiverOf(Edits.TU, Whole).first;
+  Seen.MayWrite |= Member->isAnyOf({"data", "begin", "end"}) &&
+                   !(Receiver && Receiver->getType()->isPointerType() &&
+                     Receiver->getType()->getPointeeType().isConstQualified());
   if (Member->isAnyOf({"front", "back"}))
     noteElementAccess(Edits.TU, Whole, Seen);
   replace(Whole, Text);
@@ -265,42 +368,75 @@ void DeviceUses::deduceIteratorType(const RawToken *Initializer) {
     replace(Type, "auto");
 }
 
-bool DeviceUses::rewriteRangeFor(const Vector &Use, Usage &Seen) {
-  const RawToken *Close = Use.Tokens.Last + 1;
-  if (!Use.Tokens.First[-1].is(":") || !Close->is(")") || !Close->Partner ||
+bool DeviceUses::countThrough(TokenSpan Range, StringRef Count,
+                              llvm::function_ref<SmallVector<std::string>(
+                                  TokenSpan, StringRef, TokenSpan)>
+                                  Bind) {
+  const RawToken *Close = Range.Last + 1;
+  if (!Range.First[-1].is(":") || !Close->is(")") || !Close->Partner ||
       !Close->Partner[-1].is("for"))
     return false;
-  const RawToken *Body = Close + 1;
-  if (Body->isAnyOf({"for", "while", "do", "switch"}))
-    return false;
-  const RawToken *End = Body;
-  while (!Body->is("{") && !End->is(";") && !End->isPadding() && !End->is("{"))
-    End = std::max(End + 1, End->Partner);
-  if (!Body->is("{") && (!End->is(";") || End[1].is("else")))
+  const TokenSpan Body{Close + 1, endOfStatement(Close + 1)};
+  const TokenSpan Variable{Close->Partner + 1, Range.First - 2};
+  if (!Body.Last || Variable.text().contains(';'))
     return false;
 
-  const TokenSpan Variable{Close->Partner + 1, Use.Tokens.First - 2};
   const std::string Index =
       Edits.freshName(Variable.Last->Text, "index", Current, Close->Loc);
+  const StringRef Written =
+      Lexer::getIndentationForLine(Close->Loc, Edits.TU.Sources);
   const std::string Outer =
-      Lexer::getIndentationForLine(Close->Loc, Edits.TU.Sources).str();
+      Written.size() < LoopIndent.size() ? LoopIndent : Written.str();
   const std::string Inner = Outer + Edits.indentStep(Current->getBody());
-  replace({Variable.First, Use.Tokens.Last},
-          formatv("size_t {0} = 0; {0} < {1}; ++{0}", Index, Use.Size).str());
-  const std::string Binding = formatv("\n{0}{1} = {2}[{3}];", Inner,
-                                      Variable.text(), Use.Pointer, Index);
-  const RawToken *Head = Body->is("{") ? Body : Close;
+  const llvm::SaveAndRestore InLoop(LoopIndent, Inner);
+  replace({Variable.First, Range.Last},
+          formatv("size_t {0} = 0; {0} < {1}; ++{0}", Index, Count).str());
+  const RawToken *Head = Body.First->is("{") ? Body.First : Close;
+  std::string Opening = Head == Close ? " {" : "";
+  for (const std::string &Line : Bind(Variable, Index, Body))
+    Opening += ("\n" + Twine(Inner) + Line).str();
   const SourceManager &Sources = Edits.TU.Sources;
-  const bool SharesLine = Sources.getSpellingLineNumber(Head->Loc) ==
-                          Sources.getSpellingLineNumber(Head[1].Loc);
-  Edits.insertAfter(Head->Loc, (Head == Close ? " {" : "") + Binding +
-                                   (SharesLine ? "\n" + Inner.substr(1) : ""));
+  if (Sources.getSpellingLineNumber(Head->Loc) ==
+      Sources.getSpellingLineNumber(Head[1].Loc))
+    Opening += "\n" + Inner.substr(1);
+  Edits.insertAfter(Head->Loc, Opening);
   if (Head == Close)
-    Edits.insertAfter(End->Loc, "\n" + Outer + "}");
-  Seen.NeedsSize = true;
-  Seen.MayWrite |=
-      Variable.text().contains('&') && !Variable.First->is("const");
+    Edits.insertAfter(Body.Last->Loc, "\n" + Outer + "}");
   return true;
+}
+
+bool DeviceUses::rewriteRangeFor(const Vector &Use, Usage &Seen) {
+  return countThrough(
+      Use.Tokens, Use.Size,
+      [&](TokenSpan Variable, StringRef Index, TokenSpan) {
+        Seen.NeedsSize = true;
+        Seen.MayWrite |=
+            Variable.text().contains('&') && !Variable.First->is("const");
+        return SmallVector<std::string>{
+            formatv("{0} = {1}[{2}];", Variable.text(), Use.Pointer, Index)};
+      });
+}
+
+std::optional<std::string> DeviceUses::rewriteAliasUses(const RawToken *Name,
+                                                        TokenSpan Scope,
+                                                        const Vector &Target,
+                                                        Usage &Seen) {
+  const std::string Size =
+      Edits.freshName(Name->Text, "size", Current, Name->Loc);
+  Usage Alias;
+  for (const RawToken &Token : Scope)
+    if (Token.is(Name->Text) && !Token.isQualified())
+      rewriteVector({{&Token, &Token}, Name->Text.str(), Size}, Alias);
+  if (Alias.MayWrite && !Name[-1].isAnyOf({"&", "&&"}))
+    Edits.decline(Name->Loc, ("'" + Name->Text +
+                              "' is a copy, and device code may write to it")
+                                 .str());
+  Seen.NeedsSize |= Alias.NeedsSize;
+  Seen.MayWrite |= Alias.MayWrite;
+  Seen.Writes |= Alias.Writes;
+  if (!Alias.NeedsSize)
+    return std::nullopt;
+  return formatv("const size_t {0} = {1};", Size, Target.Size);
 }
 
 /// `auto &row = rows[i];` becomes a pointer, with a size if its uses need one.
@@ -313,41 +449,16 @@ bool DeviceUses::rewriteAlias(const Vector &Use, Usage &Seen) {
       Name->isQualified())
     return false;
 
-  const std::string Size =
-      Edits.freshName(Name->Text, "size", Current, Name->Loc);
-  Usage Alias;
-  for (const RawToken &Token : TokenSpan{End, Block->Partner})
-    if (Token.is(Name->Text) && !Token.isQualified())
-      rewriteVector({{&Token, &Token}, Name->Text.str(), Size}, Alias);
-  if (Alias.MayWrite && !Name[-1].is("&"))
-    return false;
   replace({statementAround(Name).First, Name}, ("auto *" + Name->Text).str());
   replace(Use.Tokens, Use.Pointer);
-  if (Alias.NeedsSize)
-    Edits.insertAfter(End->Loc, formatv("\n{0}const size_t {1} = {2};",
-                                        Lexer::getIndentationForLine(
-                                            Name->Loc, Edits.TU.Sources),
-                                        Size, Use.Size));
-  Seen.NeedsSize |= Alias.NeedsSize;
-  Seen.MayWrite |= Alias.MayWrite;
-  Seen.Writes |= Alias.Writes;
+  if (const auto Size =
+          rewriteAliasUses(Name, {End, Block->Partner}, Use, Seen))
+    Edits.insertAfter(
+        End->Loc,
+        ("\n" + Lexer::getIndentationForLine(Name->Loc, Edits.TU.Sources) +
+         *Size)
+            .str());
   return true;
-}
-
-/// The one device function with this name, if there is exactly one.
-static const FunctionDecl *soleHelper(Unit &TU, const RawToken &Name) {
-  const FunctionDecl *Found = nullptr;
-  for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>()) {
-    if (!Name.is(nameOf(Function)))
-      continue;
-    if (Found && Found != patternOf(Function))
-      return nullptr;
-    Found = patternOf(Function);
-  }
-  return Found && Found->hasBody() && !isKernel(Found) &&
-                 !isa<CXXMethodDecl>(Found)
-             ? Found
-             : nullptr;
 }
 
 /// Whether a template only indexes a parameter of deduced type, so that it
@@ -373,23 +484,6 @@ static bool onlyIndexes(Unit &TU, const FunctionDecl *Helper,
              [&](const RawToken &Token) { return Token.is(Type); }) == 1;
 }
 
-/// The helper's parameter that Argument is given to, and the call's bracket.
-static std::pair<const ParmVarDecl *, const RawToken *>
-receiverOf(Unit &TU, TokenSpan Argument) {
-  const RawToken *Open = enclosingBracket(Argument.First);
-  const FunctionDecl *Callee =
-      Open && Open->is("(") ? soleHelper(TU, Open[-1]) : nullptr;
-  // One in a header may have callers that this unit does not see.
-  if (!Callee ||
-      !TU.Sources.isInMainFile(Callee->getFirstDecl()->getLocation()))
-    return {};
-  for (const auto &[Item, Parameter] :
-       llvm::zip(itemsIn(Open), Callee->parameters()))
-    if (Item.First == Argument.First && Item.Last == Argument.Last)
-      return {Parameter, Open};
-  return {};
-}
-
 /// The values that stand in for a part that is used in this way.
 static SmallVector<Part::Need> needsOf(const Part &Target,
                                        const DeviceUses::Usage &Seen) {
@@ -412,9 +506,14 @@ void DeviceUses::rewriteHelper(const FunctionDecl *Callee, unsigned Index) {
                            Callee, Parameter->getLocation(), true));
   Inner.Helpers = Helpers;
   Inner.rewriteAll(Parameter, bodyTokens(Edits.TU, Callee), Callee);
+  // The caller may write through an element that is returned by reference.
+  const QualType Result = Callee->getReturnType();
+  const bool HandsOut = Result->isLValueReferenceType() &&
+                        !Result.getNonReferenceType().isConstQualified();
   SmallVector<std::string> Declarations;
   for (auto [Target, Seen] : llvm::zip(Inner.Parts, Inner.Usages)) {
     Seen.IsUsed |= Target.Members.empty();
+    Seen.MayWrite |= HandsOut;
     if (!Seen.IsUsed)
       continue;
     for (const Claim::Piece &Option :
@@ -516,14 +615,47 @@ bool DeviceUses::rewriteHelperCall(const Vector &Use, Usage &Seen) {
   return passOn(Use.Tokens, Given, Seen, "");
 }
 
+/// Adapts a call that gives a changed helper another vector parameter of a
+/// kernel. That parameter's own fix then finishes the job.
+bool DeviceUses::unpackForHelper(const RawToken *Callee,
+                                 const ParmVarDecl *Parameter,
+                                 const Usage &Seen) {
+  Unit &TU = Edits.TU;
+  if (!Callee[1].is("(") || !containerOf(Parameter->getType()) || Seen.AsRows)
+    return false;
+  const SmallVector<TokenSpan> Arguments = itemsIn(Callee + 1);
+  if (Parameter->getFunctionScopeIndex() >= Arguments.size())
+    return false;
+  const TokenSpan Argument = Arguments[Parameter->getFunctionScopeIndex()];
+  for (const FunctionDecl *Kernel : TU.Code.declared<FunctionDecl>()) {
+    if (!isKernel(Kernel) ||
+        !TU.Sources.isPointWithin(Callee->Loc, Kernel->getBeginLoc(),
+                                  Kernel->getEndLoc()))
+      continue;
+    for (const ParmVarDecl *Other : Kernel->parameters())
+      if (const auto Kind = containerOf(Other->getType());
+          Kind && Kind->IsVector && Argument.text() == nameOf(Other)) {
+        replace(Argument,
+                rawPointerTo(Argument.text(), *Kind) +
+                    (Seen.NeedsSize ? (", " + Argument.text() + ".size()").str()
+                                    : ""));
+        Edits.guess();
+        return true;
+      }
+  }
+  return false;
+}
+
 void DeviceUses::finish() {
   for (const auto &[Parameter, Changed] : *Helpers) {
     const auto *Callee = cast<FunctionDecl>(Parameter->getDeclContext());
     for (const RawToken *Token : allMentions(Edits.TU, Callee))
       if (!Changed.Callers.contains(Token) &&
-          llvm::none_of(Callee->redecls(), [&](const FunctionDecl *Each) {
-            return Each->getLocation() == Token->Loc;
-          }))
+          llvm::none_of(Callee->redecls(),
+                        [&](const FunctionDecl *Each) {
+                          return Each->getLocation() == Token->Loc;
+                        }) &&
+          !unpackForHelper(Token, Parameter, Changed.Seen.front()))
         Edits.decline(Token->Loc, quote(Callee) + " has another caller here");
   }
   const bool NoneUsed =

@@ -52,11 +52,34 @@ private:
 
   void rewritePart(TokenSpan Use, const Part &Target, StringRef Prefix,
                    Usage &Seen);
+  /// What replaces the item at some index of a vector of vectors.
+  struct RowTable {
+    std::string Pointers;
+    std::string Sizes;
+    std::string Count;
+
+    Vector row(TokenSpan Tokens, StringRef Index) const;
+  };
+
+  bool rewriteRows(TokenSpan Use, const RowTable &Table, Usage &Seen);
   void rewriteVector(const Vector &Use, Usage &Seen);
   bool rewriteMemberCall(const Vector &Use, const RawToken *Member,
                          Usage &Seen);
   void deduceIteratorType(const RawToken *Initializer);
   bool rewriteRangeFor(const Vector &Use, Usage &Seen);
+  /// Makes the range `for` over Range count up to Count. Bind gives the lines
+  /// that start its body, from the loop's variable, the index and the body.
+  bool
+  countThrough(TokenSpan Range, StringRef Count,
+               llvm::function_ref<SmallVector<std::string>(TokenSpan, StringRef,
+                                                           TokenSpan)>
+                   Bind);
+  /// Rewrites the uses in Scope of Name, which stands for Target. Returns the
+  /// line that declares its size, if they need one.
+  std::optional<std::string> rewriteAliasUses(const RawToken *Name,
+                                              TokenSpan Scope,
+                                              const Vector &Target,
+                                              Usage &Seen);
   bool rewriteAlias(const Vector &Use, Usage &Seen);
   bool rewriteHelperCall(const Vector &Use, Usage &Seen);
   bool passObjectOn(TokenSpan Object, StringRef Prefix);
@@ -64,6 +87,8 @@ private:
   bool passOn(TokenSpan Argument, ArrayRef<Part> Given,
               MutableArrayRef<Usage> Seen, StringRef Prefix);
   void rewriteHelper(const FunctionDecl *Callee, unsigned Index);
+  bool unpackForHelper(const RawToken *Callee, const ParmVarDecl *Parameter,
+                       const Usage &Seen);
   void replace(TokenSpan Span, StringRef Text);
   void giveUp(TokenSpan Use);
 
@@ -77,6 +102,8 @@ private:
   SmallVector<Part, 1> Parts;
   SmallVector<Usage, 1> Usages;
   const FunctionDecl *Current = nullptr;
+  /// The indentation inside the loop whose body is being rewritten.
+  std::string LoopIndent;
 
   /// Shared with the objects that rewrite the helpers' own parameters.
   using HelperMap = std::map<const ParmVarDecl *, Helper>;

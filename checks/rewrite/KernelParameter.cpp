@@ -96,6 +96,61 @@ static bool pointsToHostObject(const Expr *Pointer, const Unit &TU) {
          (addressedBy(Value) && variableOf(addressedBy(Value)));
 }
 
+/// The local, parameter or constant that Value is, if nothing changes it.
+static const VarDecl *steadyVariable(const Expr *Value, const Unit &TU) {
+  const auto *Variable =
+      dyn_cast_or_null<VarDecl>(variableOf(withoutCasts(Value)));
+  if (!Variable || Variable->getType().isConstQualified())
+    return Variable;
+  const bool IsOnlyRead =
+      llvm::all_of(TU.Code.references(Variable), [&](const Expr *Use) {
+        const auto *Cast = dyn_cast_or_null<CastExpr>(TU.Code.parent(Use));
+        return Cast && Cast->getCastKind() == CK_LValueToRValue;
+      });
+  return IsOnlyRead && Variable->hasLocalStorage() &&
+                 !Variable->getType()->isReferenceType()
+             ? Variable
+             : nullptr;
+}
+
+/// Whether a pointer is a parameter that each call in sight gives a host
+/// object.
+static bool isGivenHostObject(const Expr *Pointer, Unit &TU) {
+  const auto *Parameter =
+      dyn_cast_or_null<ParmVarDecl>(steadyVariable(Pointer, TU));
+  const auto *Function =
+      Parameter ? dyn_cast<FunctionDecl>(Parameter->getDeclContext()) : nullptr;
+  if (!Function)
+    return false;
+  bool IsCalled = false;
+  for (const Call &Site : TU.get<Calls>().All) {
+    if (Site.Callee->getCanonicalDecl() != Function->getCanonicalDecl())
+      continue;
+    const Expr *Given =
+        Site.argument(static_cast<int>(Parameter->getFunctionScopeIndex()));
+    if (!Given || !pointsToHostObject(Given, TU))
+      return false;
+    IsCalled = true;
+  }
+  return IsCalled;
+}
+
+/// The array in `rows = new Vector[count]`, if count still is its length.
+static std::optional<Source> newArrayAt(Editor &Edits, const Expr *Pointer,
+                                        const Expr *Site) {
+  Unit &TU = Edits.TU;
+  const auto *New = dyn_cast<CXXNewExpr>(definingValue(Pointer, TU));
+  const Expr *Length = New ? New->getArraySize().value_or(nullptr) : nullptr;
+  if (!Length || !variableOf(withoutCasts(Pointer)) ||
+      !(isa<IntegerLiteral>(withoutCasts(Length)) ||
+        steadyVariable(Length, TU)))
+    return std::nullopt;
+  return Source{Edits.operand(withoutCasts(Pointer)),
+                TU.AST.getIncompleteArrayType(New->getAllocatedType(),
+                                              ArraySizeModifier::Normal, 0),
+                Site, true, Edits.operand(withoutCasts(Length))};
+}
+
 Pieces ParameterFix::valuesFrom(Source From, const Launch &Start) {
   From.CanCopyBack = !Start.Stream;
   const bool IsPointer = From.Type->isPointerType();
@@ -117,6 +172,11 @@ Pieces ParameterFix::valuesFor(const Expr *Argument, const Launch &Start) {
     Object = objectBehind(Argument);
     if (!Object && pointsToHostObject(Argument, TU)) {
       Object = withoutCasts(Argument);
+    } else if (!Object && isGivenHostObject(Argument, TU)) {
+      Object = withoutCasts(Argument);
+      Edits.guess();
+    } else if (const auto Rows = newArrayAt(Edits, Argument, Start.Node)) {
+      return valuesFrom(*Rows, Start);
     } else if (const auto Shipped = Shipment::of(TU, Argument)) {
       Object = Shipped->object();
       const auto Vector =

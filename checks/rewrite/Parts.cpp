@@ -1,4 +1,5 @@
 #include "checks/rewrite/Parts.h"
+#include "clang/Basic/CharInfo.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace clang::cudatidy {
@@ -204,21 +205,32 @@ static std::string localType(Editor &Edits, const Source &From,
                  Vector);
 }
 
+/// The lines that bring the device's results back, in a Loop if one is given.
+static Pieces copyBack(Editor &Edits, const Source &From,
+                       const std::string &When, const std::string &Loop,
+                       const std::string &OnDevice, const std::string &OnHost) {
+  const SourceLocation Near = From.Site->getBeginLoc();
+  if (!From.CanCopyBack) {
+    Edits.decline(Near,
+                  "there is no sure place to copy the results back to '" +
+                      From.Text + "'",
+                  When);
+    return {};
+  }
+  Edits.include(Near, "thrust/copy.h", When);
+  const std::string Copy = formatv(
+      "thrust::copy({0}.begin(), {0}.end(), {1}.begin());", OnDevice, OnHost);
+  if (Loop.empty())
+    return {{When, Copy}};
+  return {{When, Loop}, {When, Edits.indentStep(From.Site) + Copy}};
+}
+
 std::string stageOnDevice(Editor &Edits, const Part &Target,
                           const Source &From) {
   const SourceLocation Near = From.Site->getBeginLoc();
   std::string Copy = localName(Edits, From, "device");
-  Pieces After;
-  if (From.CanCopyBack)
-    After.push_back(
-        {Target.when(Write),
-         formatv("thrust::copy({0}.begin(), {0}.end(), {1}.begin());", Copy,
-                 From.Text)});
-  else
-    Edits.decline(Near,
-                  "there is no sure place to copy the results back to '" +
-                      From.Text + "'",
-                  Target.when(Write));
+  const Pieces After =
+      copyBack(Edits, From, Target.when(Write), "", Copy, From.Text);
   Edits
       .surround(
           From.Site,
@@ -228,7 +240,6 @@ std::string stageOnDevice(Editor &Edits, const Part &Target,
                     localType(Edits, From, plainElement(From.Type), From.Text),
                     Copy, From.Text)}},
           After, Target.when(Flat))
-      .include(Near, "thrust/copy.h", Target.when(Write))
       .include(Near, "thrust/device_vector.h", Target.when(Flat))
       .guess(Target.when(Flat));
   return Copy;
@@ -245,13 +256,21 @@ static Pieces flatValues(Editor &Edits, const Part &Target,
     Edits.decline(From.Site->getBeginLoc(),
                   "'" + From.Text + "' is const, but device code may write it",
                   Target.when(Write));
+  // `p->size()` reads better than `(*p).size()`.
+  StringRef Object = From.Text;
+  const bool IsPointee =
+      Object.starts_with("(*") && Object.ends_with(")") &&
+      isValidAsciiIdentifier(Object.drop_front(2).drop_back());
+  if (IsPointee)
+    Object = Object.drop_front(2).drop_back();
+  const StringRef Access = IsPointee ? "->" : ".";
   const std::string Pointer =
       Vector.Elements == Container::Memory::Host
           ? deviceData(stageOnDevice(Edits, Target, From))
-          : rawPointerTo(From.Text, Vector);
+          : rawPointerTo(Object, Vector, Access);
   return {{Target.when(Read), Pointer},
           {Target.when(Write), Pointer},
-          {Target.when(Size), From.Text + ".size()"}};
+          {Target.when(Size), (Object + Access + "size()").str()}};
 }
 
 static Pieces tableValues(Editor &Edits, const Part &Target,
@@ -263,11 +282,9 @@ static Pieces tableValues(Editor &Edits, const Part &Target,
   if (Outer && Outer->reachableFromDevice())
     Edits.decline(
         Near, "'" + From.Text + "' must become a host container first", Wanted);
-  if (From.Type.isConstQualified() || !Row.reachableFromDevice())
+  if (From.Type.isConstQualified())
     Edits.decline(Near,
-                  "the rows of '" + From.Text +
-                      "' are const or on the host, but device code may write "
-                      "them",
+                  "'" + From.Text + "' is const, but device code may write it",
                   Target.when(WriteRows));
 
   const std::string Element =
@@ -279,30 +296,47 @@ static Pieces tableValues(Editor &Edits, const Part &Target,
   const std::string Item = Edits.freshName(
       "row", "", Edits.TU.Code.owner(From.Site), SourceLocation());
   const std::string Step = Edits.indentStep(From.Site);
+  const bool IsCounted = !From.Length.empty() && Row.reachableFromDevice();
   std::string Rows = From.Text;
   Pieces Lines;
+  Pieces After;
   if (!Row.reachableFromDevice()) {
     Rows = localName(Edits, From, "device");
-    Lines.push_back({Wanted, formatv("std::vector<thrust::device_vector<{0}>> "
-                                     "{1}(std::begin({2}), std::end({2}));",
-                                     Element, Rows, From.Text)});
+    Lines.push_back(
+        {Wanted,
+         formatv(
+             "std::vector<thrust::device_vector<{0}>> {1}({2});", Element, Rows,
+             From.Length.empty()
+                 ? formatv("std::begin({0}), std::end({0})", From.Text).str()
+                 : formatv("{0}, {0} + {1}", From.Text, From.Length).str())});
+    After = copyBack(
+        Edits, From, Target.when(WriteRows),
+        formatv("for (size_t {0} = 0; {0} < {1}.size(); ++{0})", Item, Rows),
+        formatv("{0}[{1}]", Rows, Item), formatv("{0}[{1}]", From.Text, Item));
+    Edits.guess(Target.when(WriteRows));
   }
+  const std::string Loop =
+      IsCounted ? formatv("for (auto *{0} = {1}; {0} != {1} + {2}; ++{0})",
+                          Item, Rows, From.Length)
+                      .str()
+                : formatv("for (auto &{0} : {1})", Item, Rows).str();
+  const std::string Member = Item + (IsCounted ? "->" : ".");
+  const std::string Data = "thrust::raw_pointer_cast(" + Member + "data())";
   auto Gather = [&](StringRef Type, StringRef OnHost, StringRef OnDevice,
                     StringRef Value) -> std::string {
-    return formatv("std::vector<{0}> {1};\nfor (auto &{2} : {3})\n"
-                   "{4}{1}.push_back({5});\n"
-                   "thrust::device_vector<{0}> {6} = {1};",
-                   Type, OnHost, Item, Rows, Step, Value, OnDevice);
+    return formatv("std::vector<{0}> {1};\n{2}\n{3}{1}.push_back({4});\n"
+                   "thrust::device_vector<{0}> {5} = {1};",
+                   Type, OnHost, Loop, Step, Value, OnDevice);
   };
   Lines.push_back(
-      {Target.when(ReadRows), Gather("const " + Element + " *", Pointers,
-                                     DevicePointers, deviceData(Item))});
+      {Target.when(ReadRows),
+       Gather("const " + Element + " *", Pointers, DevicePointers, Data)});
+  Lines.push_back({Target.when(WriteRows),
+                   Gather(Element + " *", Pointers, DevicePointers, Data)});
   Lines.push_back(
-      {Target.when(WriteRows),
-       Gather(Element + " *", Pointers, DevicePointers, deviceData(Item))});
-  Lines.push_back({Target.when(RowSizes),
-                   Gather("size_t", Lengths, DeviceLengths, Item + ".size()")});
-  Edits.surround(From.Site, Lines, {}, Wanted)
+      {Target.when(RowSizes),
+       Gather("size_t", Lengths, DeviceLengths, Member + "size()")});
+  Edits.surround(From.Site, Lines, After, Wanted)
       .include(Near, "thrust/device_vector.h", Wanted)
       .include(Near, "vector", Wanted);
   return {{Target.when(ReadRows), deviceData(DevicePointers)},

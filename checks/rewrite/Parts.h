@@ -68,6 +68,8 @@ struct Source {
   /// Whether the device has written its results when Site's statement ends, or
   /// will have before a copy on the default stream.
   bool CanCopyBack = true;
+  /// The length of an array that Text only points to.
+  std::string Length;
 
   Source member(const MemberPath &Members, StringRef Access = ".") const;
 };
