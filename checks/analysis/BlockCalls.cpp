@@ -81,7 +81,7 @@ void BlockRun::useShared(const Expr *Node, const Lanes &Address,
     if (Bytes > Out.Dynamic.Bytes)
       Out.Dynamic = {Node, Variable, Bytes};
   }
-  if (Address->Numbers.empty())
+  if (Address->Numbers.empty() || Now.Parted.Varies == Spread::Unclear)
     return;
   auto Conflict = Shared.add(Node, How, Now, *Address, Clock);
   if (!Conflict)

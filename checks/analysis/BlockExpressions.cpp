@@ -11,6 +11,10 @@ static bool isAggregate(const VarDecl *Variable) {
          !Variable->getType()->isReferenceType();
 }
 
+static int64_t offsetOf(const FieldDecl *Field, const ASTContext &AST) {
+  return AST.getFieldOffset(Field) / AST.getCharWidth();
+}
+
 int64_t BlockRun::bytesOf(QualType Type) const {
   return Type.isNull() || Type->isDependentType() || Type->isIncompleteType() ||
                  !Type->isConstantSizeType()
@@ -26,13 +30,13 @@ Lanes BlockRun::constant(const Expr *Node) const {
   return Number ? uniform(*Number) : nullptr;
 }
 
-/// The parts of an array or struct are not told apart, so one that varies says
-/// nothing about the next.
+/// Once an array or struct is changed, its parts are not told apart, so one
+/// that varies says nothing about the next.
 void BlockRun::bind(const VarDecl *Variable, const Lanes &Value) {
-  Now.Values[Variable] = !isAggregate(Variable) ? Value
-                         : Now.spreadOf(Value) == Spread::None
-                             ? unknown(Spread::None)
-                             : unknown(Spread::Unclear);
+  Now.Values[Variable] =
+      !isAggregate(Variable) || !Value->Members.empty() ? Value
+      : Now.spreadOf(Value) == Spread::None ? unknown(Spread::None)
+                                            : unknown(Spread::Unclear);
 }
 
 Lanes BlockRun::load(const Expr *Place, const Lanes &Address) {
@@ -44,9 +48,15 @@ Lanes BlockRun::load(const Expr *Place, const Lanes &Address) {
   const Lanes Held = Now.Values.lookup(Address->Target);
   if (!Held || Varies != Spread::None)
     return unknown(Spread::Unclear);
-  return isAggregate(Address->Target) && Held->Varies != Spread::None
-             ? unknown(Spread::Unclear)
-             : Held;
+  if (!isAggregate(Address->Target) ||
+      TU.AST.hasSameUnqualifiedType(Place->getType(),
+                                    Address->Target->getType()))
+    return Held;
+  if (Address->Numbers.size() == 1 && Place->getType()->isScalarType())
+    for (const auto &[Offset, Member] : Held->Members)
+      if (Offset == (*Address)[0])
+        return Member;
+  return unknown(Held->Varies == Spread::None ? Spread::None : Spread::Unclear);
 }
 
 void BlockRun::store(const Expr *Place, const Lanes &Address,
@@ -54,9 +64,10 @@ void BlockRun::store(const Expr *Place, const Lanes &Address,
   const VarDecl *Variable = Address->Target;
   if (!isPrivate(Variable))
     useShared(Place, Address, SharedUses::Kind::Write);
-  else if (isAggregate(Variable))
-    bind(Variable, unknown(std::max(Now.spreadOf(Value),
-                                    Now.spreadOf(load(Place, Address)))));
+  else if (const Lanes Old = Now.Values.lookup(Variable);
+           Old && isAggregate(Variable))
+    bind(Variable, unknown(std::max({Old->Varies, Now.spreadOf(Value),
+                                     Now.spreadOf(Address)})));
   else
     bind(Variable, Value);
 }
@@ -204,6 +215,45 @@ Lanes BlockRun::evaluateChoice(const Expr *Node, const Expr *Condition,
   return Result;
 }
 
+/// Null unless Node copies a struct, or does nothing but fill in its members.
+Lanes BlockRun::construct(const Expr *Node) {
+  SmallVector<std::pair<const FieldDecl *, const Expr *>> Inits;
+  const CXXRecordDecl *Class = Node->getType()->getAsCXXRecordDecl();
+  if (!Class || Class->isUnion() || Class->isInvalidDecl() ||
+      !Class->hasDefinition() || Class->getNumBases() > 0)
+    return nullptr;
+  if (const auto *List = dyn_cast<InitListExpr>(Node);
+      List && !List->isTransparent()) {
+    for (const auto &[Field, Init] : llvm::zip(Class->fields(), List->inits()))
+      Inits.emplace_back(Field, Init);
+  } else if (const auto *Made = dyn_cast<CXXConstructExpr>(Node)) {
+    if (Made->getConstructor()->isTrivial() && Made->getNumArgs() == 1)
+      return valueOf(Made->getArg(0));
+    const auto *Maker = cast_or_null<CXXConstructorDecl>(
+        Made->getConstructor()->getDefinition());
+    const auto *Body =
+        Maker ? dyn_cast_or_null<CompoundStmt>(Maker->getBody()) : nullptr;
+    if (!Body || !Body->body_empty() || Maker->isTrivial())
+      return nullptr;
+    for (const auto &[Parameter, Given] :
+         llvm::zip(Maker->parameters(), Made->arguments()))
+      bind(Parameter, evaluate(Given));
+    for (const CXXCtorInitializer *Each : Maker->inits())
+      Inits.emplace_back(Each->getMember(), Each->getInit());
+  } else {
+    return nullptr;
+  }
+  LaneValues Whole;
+  for (const auto &[Field, Init] : Inits) {
+    const Lanes Value = evaluate(Init);
+    if (!Field || Now.spreadOf(Value) != Spread::None)
+      Whole.Varies = Spread::Unclear;
+    if (Field && Field->getType()->isScalarType() && !Field->isBitField())
+      Whole.Members.emplace_back(offsetOf(Field, TU.AST), Value);
+  }
+  return lanes(std::move(Whole));
+}
+
 Lanes BlockRun::evaluateParts(const Expr *Node) {
   const auto *Made = dyn_cast<CXXConstructExpr>(Node);
   // A constructor's body may look at the thread.
@@ -248,8 +298,7 @@ Lanes BlockRun::evaluate(const Expr *Node) {
         Field->getType()->isReferenceType())
       return unknown(Spread::Unclear);
     const Lanes Object = evaluate(Member->getBase());
-    return Now.advance(Object, uniform(1),
-                       TU.AST.getFieldOffset(Field) / TU.AST.getCharWidth());
+    return Now.advance(Object, uniform(1), offsetOf(Field, TU.AST));
   }
   if (const auto *Choice = dyn_cast<ConditionalOperator>(Node)) {
     const Lanes Value =
@@ -268,6 +317,8 @@ Lanes BlockRun::evaluate(const Expr *Node) {
   if (const auto *List = dyn_cast<InitListExpr>(Node);
       List && List->getNumInits() == 1 && List->getType()->isScalarType())
     return evaluate(List->getInit(0));
+  if (Lanes Object = construct(Node))
+    return Object;
   const std::optional<Call> Site = callOf(Node);
   if (Node->isPRValue() && (!Site || Site->Callee->isConstexpr()))
     if (Lanes Fixed = constant(Node))

@@ -18,6 +18,8 @@ struct BlockSetting {
   bool IsLastBlock = false;
   /// The launch whose arguments count, if all of its sizes are known.
   const LaunchUse *Start = nullptr;
+  /// A bound that is one of these need not part the threads.
+  SmallVector<const ParmVarDecl *> Aligned{};
 };
 
 class BlockRun {
@@ -87,6 +89,7 @@ private:
   Lanes evaluateBinary(const BinaryOperator *Binary);
   Lanes evaluateChoice(const Expr *Node, const Expr *Condition,
                        const Expr *Then, const Expr *Else);
+  Lanes construct(const Expr *Node);
   Lanes evaluateParts(const Expr *Node);
   Lanes arithmetic(const Expr *Node, BinaryOperatorKind Operation,
                    const Lanes &Left, const Lanes &Right, QualType Type);

@@ -19,7 +19,11 @@ void BlockRun::run() {
       if (const Reading &Given = Setting.Start->Arguments[Index];
           Given.Number && !Given.Target)
         Number = Given.Number->constant();
-    bind(Parameter, Number ? uniform(*Number) : unknown(Spread::None));
+    bind(Parameter, Number
+                        ? uniform(*Number)
+                        : unknown(llvm::is_contained(Setting.Aligned, Parameter)
+                                      ? Spread::Unclear
+                                      : Spread::None));
   }
   enter(Setting.Kernel, nullptr, unknown(Spread::Unclear));
 }

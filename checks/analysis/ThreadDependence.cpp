@@ -1,5 +1,6 @@
 #include "checks/analysis/ThreadDependence.h"
 #include "checks/analysis/BlockRun.h"
+#include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/ExecutionSpace.h"
 
 namespace clang::cudatidy {
@@ -57,28 +58,63 @@ unsigned ThreadDependence::featuresOf(const FunctionDecl *Function) {
 /// Fills in what a launch leaves open with sizes that make whole warps.
 static std::array<unsigned, 3> likelyBlock(const Extent &Given, int64_t Most,
                                            bool HasRows) {
-  const int64_t Depth = Given[2].value_or(1);
   const int64_t Width = Given[0].value_or(
       HasRows || Given[1] > 1 ? std::min<int64_t>(WarpSize, Most) : Most);
-  const int64_t Height = Given[1].value_or(
-      HasRows ? std::max<int64_t>(Most / (Width * Depth), 1) : 1);
+  auto Rest = [&](int64_t Used) { return std::max<int64_t>(Most / Used, 1); };
+  const int64_t Height =
+      Given[1].value_or(HasRows ? Rest(Width * Given[2].value_or(1)) : 1);
+  const int64_t Depth =
+      Given[2].value_or(Given[0] && Given[1] ? Rest(Width * Height) : 1);
   return {static_cast<unsigned>(Width), static_cast<unsigned>(Height),
           static_cast<unsigned>(Depth)};
+}
+
+/// Whether a function tests that a name is a multiple of something. It reads
+/// tokens, because an assertion may be compiled out.
+static bool testsRemainder(const FunctionDecl *Function, StringRef Name,
+                           Unit &TU) {
+  return Function && !Name.empty() &&
+         llvm::any_of(bodyTokens(TU, Function), [&](const RawToken &Token) {
+           const RawToken *Next = &Token + 1;
+           return Token.is(Name) &&
+                  (Next->is("%") || (Next->is(")") && Next[1].is("%")));
+         });
+}
+
+/// The parameters that may be whole numbers of warps or blocks by design.
+static SmallVector<const ParmVarDecl *>
+alignedParameters(const FunctionDecl *Kernel, Unit &TU) {
+  SmallVector<const ParmVarDecl *> Found;
+  for (const ParmVarDecl *Parameter : Kernel->parameters())
+    if (Parameter->getType()->isIntegerType() &&
+        (testsRemainder(Kernel, nameOf(Parameter), TU) ||
+         llvm::any_of(TU.get<Calls>().Launches, [&](const Launch &Start) {
+           const Expr *Given =
+               Start.argument(Parameter->getFunctionScopeIndex());
+           return Given && Start.Callee->getDefinition() == Kernel &&
+                  testsRemainder(TU.Code.function(Start.Node),
+                                 nameOf(variableOf(Given)), TU);
+         })))
+      Found.push_back(Parameter);
+  return Found;
 }
 
 void ThreadDependence::follow(const FunctionDecl *Kernel,
                               const LaunchUse *Start, ThreadFacts &Into) {
   constexpr int64_t UsualBlock = 256;
-  const Extent Block = Start ? extentOf(Start->Block) : Extent();
-  if (llvm::any_of(Block, [](const std::optional<int64_t> &Size) {
+  Extent Block = Start ? extentOf(Start->Block) : Extent();
+  // A launch that cannot run says nothing about the kernel.
+  if (volumeOf(Block) > LargestBlock ||
+      llvm::any_of(Block, [](const std::optional<int64_t> &Size) {
         return Size && (*Size < 1 || *Size > LargestBlock);
       }))
-    return;
+    Block = {};
   BlockSetting Setting{Kernel, Start ? extentOf(Start->Grid) : Extent()};
   Setting.IsBlockKnown = volumeOf(Block).has_value();
   // With a size missing, the arguments would be held against made-up ones.
   if (Setting.IsBlockKnown && volumeOf(Setting.Grid) > 0)
     Setting.Start = Start;
+  Setting.Aligned = alignedParameters(Kernel, TU);
   const int64_t Most = launchBoundOf(Kernel, TU).value_or(UsualBlock);
   Setting.Block = likelyBlock(Block, Most, false);
   if (!Setting.IsBlockKnown) {

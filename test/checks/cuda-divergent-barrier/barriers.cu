@@ -1,5 +1,6 @@
 // RUN: %check-rule %s cuda-divergent-barrier
 
+#include <cassert>
 #include <cooperative_groups.h>
 
 __device__ int globalIndex() { return blockIdx.x * blockDim.x + threadIdx.x; }
@@ -62,7 +63,14 @@ __global__ void even(int n) {
     __syncthreads();
 }
 
-void launch() {
+__global__ void aligned(int n) {
+  if (globalIndex() < n)
+    __syncthreads();
+}
+
+void launch(int count) {
+  assert(count % 256 == 0);
+  aligned<<<count / 256, 256>>>(count);
   byGroup<64><<<1, 128>>>();
   ragged<<<4, 256>>>(1000);
   even<<<4, 256>>>(1024);
@@ -71,6 +79,13 @@ void launch() {
 struct Cursor {
   int thread, count;
 };
+
+__global__ void inMember(int n) {
+  const Cursor at{globalIndex(), n};
+  if (at.thread < at.count)
+    __syncthreads();
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} 'at.thread < at.count'
+}
 
 __global__ void silent(const int *v, int n, int width) {
   __shared__ int more;

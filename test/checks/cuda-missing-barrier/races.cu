@@ -1,5 +1,7 @@
 // RUN: %check-rule %s cuda-missing-barrier
 
+#include <cooperative_groups.h>
+
 __global__ void reverse(int *v) {
   extern __shared__ int tile[];
   tile[threadIdx.x] = v[threadIdx.x];
@@ -57,6 +59,22 @@ __global__ void histogram(const unsigned char *data, int *out) {
   // CHECK-FIXES-NEXT: out[threadIdx.x] = bins
 }
 
+struct View {
+  __device__ explicit View(int *cells) : cells(cells) {}
+  __device__ int &operator[](int i) const { return cells[i]; }
+  int *cells;
+};
+
+__global__ void throughView(int *v) {
+  __shared__ int storage[256];
+  const View view(storage);
+  view[threadIdx.x] = 1;
+  *v = view[255 - threadIdx.x];
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'storage' is read here
+  // CHECK-FIXES: view[threadIdx.x] = 1;
+  // CHECK-FIXES-NEXT: __syncthreads();
+}
+
 __global__ void inOneStatement(int *v) {
   __shared__ int s[256];
   if (threadIdx.x > 0)
@@ -89,6 +107,14 @@ __global__ void silent(int *v, bool flag) {
     volatile int *warp = own;
     warp[t] += warp[t + 16];
   }
+}
+
+__global__ void byTile(float *v) {
+  __shared__ float s[256];
+  auto warp = cooperative_groups::tiled_partition<32>(
+      cooperative_groups::this_thread_block());
+  if (warp.thread_rank() < 16)
+    s[threadIdx.x] += s[threadIdx.x + 16];
 }
 
 void launch(float *v, int count) {

@@ -62,7 +62,13 @@ __global__ void rows(float *v, int n) {
     *v = warpSum(*v);
 }
 
+__global__ void layers(float *v) {
+  for (int r = threadIdx.x; r < blockDim.z; r += 4)
+    *v += __shfl_down_sync(Full, *v, 1, 4);
+}
+
 void launch(int *v, float *f, int n) {
+  layers<<<1, dim3(4, 8, n)>>>(f);
   partial<<<1, 48>>>(v);
   small<<<1, 8>>>(v);
   rows<<<1, dim3(32, 8)>>>(f, n);
