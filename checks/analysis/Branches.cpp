@@ -94,9 +94,11 @@ State Interpreter::branchOnComparison(BinaryOperatorKind Operator,
   // `count == 0` checks a size, where `mode == 2` selects.
   const QualType Compared = withoutCasts(LeftNode)->getType();
   const bool IsFlag =
-      IsEquality && looksLikeFlag(LeftNode) &&
-      (Compared->isEnumeralType() || Compared->isBooleanType() ||
-       (!Device && Right.constant().value_or(0) != 0));
+      IsEquality &&
+      (Compared->isRealFloatingType() ||
+       (looksLikeFlag(LeftNode) &&
+        (Compared->isEnumeralType() || Compared->isBooleanType() ||
+         (!Device && Right.constant().value_or(0) != 0))));
   State Otherwise = branchOnTruth(Outcome, Named, IsFlag);
   if (Operator == BO_EQ || Operator == BO_GE || Operator == BO_LE)
     std::swap(Now, Otherwise);

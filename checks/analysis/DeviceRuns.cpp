@@ -100,6 +100,12 @@ void Interpreter::runOnDevice(const Expr *Site,
         }))
       Body();
   }
+  // Library code may have filled memory through a reference, with no event.
+  for (DeviceRun::Route &Each : Run.Routes)
+    Each.MayBeWritten |=
+        Before.Conditions.find(Each.Pointer.Target->Id) &&
+        Before.Conditions.find(Each.Pointer.Target->Id)->IsFresh &&
+        !Heap.conditionOf(Each.Pointer.Target).IsFresh;
   Now = Before;
   for (const Value &Given : Values)
     if (Given.Target && Given.Target->Origin == Site)

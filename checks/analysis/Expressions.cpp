@@ -250,6 +250,7 @@ Value Interpreter::eval(const Expr *Node) {
   if (!Node || !Now.IsReachable || Node->getType().isNull())
     return {};
   --Budget;
+  --Allowance;
   const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   if (Nesting > DeepestNesting) {
     forgetEverything();

@@ -7,6 +7,7 @@ namespace clang::cudatidy {
 /// The limits on following one call, with the calls that it makes in turn. They
 /// keep the work linear in the length of the code.
 static constexpr int64_t StepsPerCall = 5000;
+static constexpr int64_t StepsPerNode = 200;
 static constexpr unsigned DeepestCall = 8;
 
 const FunctionDecl *
@@ -14,8 +15,7 @@ Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
   const FunctionDecl *Body = Callee->getDefinition();
   if (!Body || !Body->getBody() || !TU.isUsers(Body->getLocation()) ||
       Body->isDependentContext() || Body->isInvalidDecl() ||
-      Body->isVariadic() || Top->Depth >= DeepestCall ||
-      (Top->Depth > 0 && Budget <= 0))
+      Body->isVariadic() || Top->Depth >= DeepestCall || !hasStepsLeft())
     return nullptr;
   for (const Activation *Each = Top->Context; Each; Each = Each->Caller)
     if (Each->Callee == Body)
@@ -135,6 +135,8 @@ Value Interpreter::follow(const FunctionDecl *Callee, const Stmt *Site,
 void Interpreter::analyse(const FunctionDecl *Function) {
   Frame Root{Function};
   Top = &Root;
+  Allowance = StepsPerCall * 4 +
+              StepsPerNode * std::ssize(TU.Code.statementsOf(Function));
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function);
   Root.This = conjure(TU.AST.VoidPtrTy, nullptr);
   if (Constructor)

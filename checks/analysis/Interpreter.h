@@ -165,6 +165,9 @@ private:
   /// Place is where a result of class type goes.
   Value call(const Expr *Node, const Value &Place = {});
   SmallVector<Value, 4> argumentsOf(const Call &Site);
+  bool hasStepsLeft() const {
+    return Allowance > 0 && (Top->Depth == 0 || Budget > 0);
+  }
   const FunctionDecl *bodyToFollow(const FunctionDecl *Callee) const;
   /// The body to follow when a library calls a function object.
   const FunctionDecl *callOperatorOf(QualType Functor) const;
@@ -235,6 +238,8 @@ private:
   Value LoadedFrom;
   /// The steps that the helpers of the current call may still take.
   int64_t Budget = 0;
+  /// The same for the whole function, whose loops repeat their calls.
+  int64_t Allowance = 0;
   unsigned LoopDepth = 0;
   unsigned Nesting = 0;
   bool ReportsLosses = true;

@@ -188,6 +188,7 @@ std::optional<Value> Interpreter::callUtility(const Call &Site,
     return Old;
   }
   if (IsAnyOf({"make_unique", "make_shared"}, Arguments.size()) &&
+      isHandle(Site.Node->getType()) &&
       pointeeOf(Site.Node->getType())->isScalarType()) {
     argumentsOf(Site);
     return Value::at(Heap.create(

@@ -96,7 +96,8 @@ void Interpreter::initialiseList(const Value &Place, QualType Type,
                                  ArrayRef<const Expr *> Items) {
   if (Type->isArrayType()) {
     for (const auto &[Index, Item] : llvm::enumerate(Items))
-      if (Index < MostElements || !Item->getType()->isArithmeticType())
+      if (Item &&
+          (Index < MostElements || !Item->getType()->isArithmeticType()))
         initialise(advance(Place, Type, Value::number(Index)), pointeeOf(Type),
                    Item);
     return;

@@ -72,9 +72,8 @@ void Interpreter::runLoop(const Stmt *Body, const Expr *Test,
   bool IsSettled = !Now.IsReachable;
   if (!IsSettled)
     Heap.generalise(Before);
-  for (int Repeat = 0;
-       !IsSettled && Repeat < MostRepeats && LoopDepth <= DeepestRepeated &&
-       (Top->Depth == 0 || Budget > 0);
+  for (int Repeat = 0; !IsSettled && Repeat < MostRepeats &&
+                       LoopDepth <= DeepestRepeated && hasStepsLeft();
        ++Repeat) {
     const State Start = Now;
     Pass();

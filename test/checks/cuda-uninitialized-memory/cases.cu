@@ -49,3 +49,15 @@ void right(const float *h, void (*prepare)(float *)) {
   grow<<<1, 4>>>(c);
   grow<<<1, 4>>>(d);
 }
+
+__global__ void blend(float *to, float beta) { *to = beta == 0 ? 1 : beta * *to; }
+__global__ void split(float *whole) { sincosf(1, whole, &whole[1]); }
+
+void written_in_other_ways(float beta) {
+  float *a, *b;
+  cudaMalloc(&a, 16);
+  cudaMalloc(&b, 16);
+  blend<<<1, 1>>>(a, beta);
+  split<<<1, 1>>>(b);
+  grow<<<1, 2>>>(b);
+}
