@@ -10,7 +10,7 @@ Substitutions:
   %refuses TEXT ARGUMENTS   requires a one-line error that holds the text
   %exactly PREFIX           FileCheck that must account for all of its input
   %database FILE...         prints a compilation database (support/database.py)
-  %plugin, %root, %nvcc, %python
+  %plugin, %root, %build, %nvcc, %python
 Features:
   nvcc   the toolkit can compile
   slow   lit was given `--param slow=1`
@@ -81,7 +81,7 @@ config.environment.update(
     # Tests share precompiled headers, and leave the user's cache alone.
     XDG_CACHE_HOME=str(build / "test" / "xdg-cache"),
 )
-for name in ("CUDA_PATH", "CUDA_HOME"):
+for name in ("CUDA_PATH", "CUDA_HOME", "SARIF_SCHEMA"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -102,6 +102,7 @@ config.substitutions += [
     ("%enter-scratch",
      shlex.quote(str(support / "make-scratch")) + " %s %t && cd %t"),
     ("%plugin", shlex.quote(str(build / "lib" / "libCudaTidyPlugin.so"))),
+    ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(source))),
     ("%nvcc", shlex.quote(nvcc or "nvcc")),
     ("%python", shlex.quote(sys.executable)),

@@ -25,7 +25,7 @@ static Expected<ExitStatus> dispatch(ArrayRef<const char *> Arguments) {
   if (!Checked)
     return Checked.takeError();
   if (Asked->ExportCommands.empty())
-    return run(*Checked, *Asked);
+    return run(std::move(*Checked), *Asked);
   return statusOf(exportCommands(*Checked, Asked->ExportCommands));
 }
 

@@ -10,7 +10,7 @@ llvm::Error explain(StringRef Check, raw_ostream &Out) {
   const Rule *Record = findRule(Check);
   if (!Record)
     return noSuchCheck(Check, "--explain");
-  const std::string Path = installedPath("checks/" + Check + ".md");
+  const std::string Path = pageOf(Check);
   const auto Page = llvm::MemoryBuffer::getFile(Path);
   if (!Page)
     return llvm::createFileError(Path, Page.getError());

@@ -49,6 +49,13 @@ struct Values : cl::list<std::string> {
 cl::list<std::string> Paths(cl::Positional, cl::cat(Input),
                             cl::desc("[files or folders] [-- compiler flags]"));
 Value BuildPath("p", "folder", Input, "The folder with compile_commands.json");
+Values Excludes("exclude", "glob", Input,
+                "Leave out the files and folders that match");
+Value
+    ChangedSince("changed-since", "revision", Input,
+                 "Check only what the changes since this git revision affect");
+Value ShardText("shard", "K/N", Input,
+                "Check only the Kth of N parts of the files");
 Values Checks("checks", "globs", Input,
               "Checks to add to the default set, or with '-' to remove");
 Value ConfigText("config", "yaml", Input,
@@ -74,12 +81,21 @@ Value ExportFixes("export-fixes", "file", Fixing,
 Value FormatStyle("format-style", "style", Fixing,
                   "The layout of fixed lines: file (default), none, llvm, ...");
 
-enum class Format : uint8_t { Text, Json };
-constexpr decltype(Options::Print) Printers[] = {printText, printJson};
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
+constexpr decltype(Options::Print) Printers[] = {
+    printText, printJson, printSarif, printGitHub, printGitLab};
 Value<Format> OutputFormat(
     "output-format", "format", Reports, "How to print findings",
     cl::values(clEnumValN(Format::Text, "text", "For people (default)"),
-               clEnumValN(Format::Json, "json", "For programs")));
+               clEnumValN(Format::Json, "json", "For programs"),
+               clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+               clEnumValN(Format::GitHub, "github",
+                          "GitHub Actions annotations"),
+               clEnumValN(Format::GitLab, "gitlab", "GitLab Code Quality")));
+Value BaselineFile("baseline", "file", Reports,
+                   "Report only what this file does not record");
+Value NewBaselineFile("write-baseline", "file", Reports,
+                      "Record all present findings in this file");
 Value HeaderFilter("header-filter", "regex", Reports,
                    "Report only in the headers that match");
 Value ExcludeHeaderFilter("exclude-header-filter", "regex", Reports,
@@ -136,6 +152,14 @@ llvm::Error parseFlags(ArrayRef<const char *> Arguments,
     return llvm::createStringError("give --config or --config-file, not both");
   if (Verify.given() && (Diff || !(ApplyFixes || FixNotes)))
     return llvm::createStringError("--verify needs --fix, and no --diff");
+  if (NewBaselineFile.given() && (ApplyFixes || FixNotes || Diff))
+    return llvm::createStringError(
+        "--write-baseline cannot go with --fix or --diff");
+  if (NewBaselineFile.given() && (ShardText.given() || ChangedSince.given()))
+    return llvm::createStringError(
+        "--write-baseline needs every file, so no --shard or --changed-since");
+  if (BaselineFile.given() == "" || NewBaselineFile.given() == "")
+    return llvm::createStringError("a baseline needs a file name");
   if (!(Timeout >= 0))
     return llvm::createStringError("--timeout must not be negative");
   if (FormatStyle.given() && FormatStyle != "file" &&
@@ -189,7 +213,13 @@ Expected<Options> Options::parse(ArrayRef<const char *> Arguments) {
   if (llvm::Error Failure =
           parseLineFilter(cudatidy::LineFilter).moveInto(Read.LineFilter))
     return Failure;
+  if (ShardText.given())
+    if (llvm::Error Failure =
+            Shard::parse(ShardText).moveInto(Read.Selected.Part))
+      return Failure;
 
+  Read.Selected.Excludes = Excludes;
+  Read.Selected.ChangedSince = ChangedSince.given();
   Read.ListsChecks = ListChecks;
   Read.DumpsConfig = DumpConfig;
   Read.Explain = cudatidy::Explain.given();
@@ -200,6 +230,8 @@ Expected<Options> Options::parse(ArrayRef<const char *> Arguments) {
   Read.Verify = cudatidy::Verify;
   Read.ExportFixes = cudatidy::ExportFixes;
   Read.Print = Printers[llvm::to_underlying(OutputFormat.getValue())];
+  Read.Baseline = BaselineFile.given();
+  Read.WriteBaseline = NewBaselineFile.given();
   if (UseColor.getNumOccurrences())
     Read.UsesColor = UseColor;
   Read.IsQuiet = Quiet;

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "tool/driver/Project.h"
+#include "tool/driver/Selection.h"
 #include "tool/driver/Workers.h"
 #include "tool/output/Summary.h"
 
@@ -10,6 +10,7 @@ namespace clang::cudatidy {
 
 struct Options {
   Request Wanted;
+  Selection Selected;
   Configuration Config;
   std::vector<tidy::FileFilter> LineFilter;
 
@@ -25,6 +26,8 @@ struct Options {
   std::string ExportFixes;
 
   void (*Print)(const Summary &, raw_ostream &) = printText;
+  std::optional<std::string> Baseline;
+  std::optional<std::string> WriteBaseline;
   std::optional<bool> UsesColor;
   bool IsQuiet = false;
   bool ShowsStats = false;

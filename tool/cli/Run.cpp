@@ -6,6 +6,7 @@
 #include "tool/fix/Export.h"
 #include "tool/fix/FixLoop.h"
 #include "tool/fix/Write.h"
+#include "tool/output/Baseline.h"
 
 namespace clang::cudatidy {
 
@@ -43,22 +44,50 @@ static void printTotals(const Summary &Run, const Fixed &State,
             }))
       Out << ", " << Count << " fixable with --fix"
           << (Safe ? "" : " --unsafe-fixes");
+  if (const auto Count =
+          llvm::count_if(Run.Files, std::mem_fn(&Summary::File::IsExcused)))
+    Out << "; the baseline lists " << counted(Count, "file", "files")
+        << " that cannot be analysed in full";
   Out << ".\n";
 }
 
-static ExitStatus report(const Fixed &State, const Options &Asked) {
-  const Summary Run(State.Results, State.Remaining, Asked.Wanted.Paths);
+/// All that is recorded counts as known from now on, so the report is clean.
+static Expected<ExitStatus> record(Summary Run, const Options &Asked) {
+  if (llvm::Error Failure = Baseline::write(Run, *Asked.WriteBaseline))
+    return Failure;
+  printTrouble(Run, llvm::errs());
+  size_t Excused = 0;
+  for (Summary::File &Each : Run.Files) {
+    Each.IsExcused = Each.Outcome != Status::Analysed;
+    Excused += Each.IsExcused;
+  }
+  if (!Asked.IsQuiet)
+    llvm::errs() << "Recorded "
+                 << counted(Run.Findings.size(), "finding", "findings")
+                 << " in " << *Asked.WriteBaseline << ", and "
+                 << counted(Excused, "file", "files")
+                 << " that cannot be analysed in full.\n";
+  Run.Findings.clear();
+  Asked.Print(Run, llvm::outs());
+  return Clean;
+}
+
+static ExitStatus report(const Fixed &State, const Options &Asked,
+                         const Scope &Whole, const Baseline &Known) {
+  Summary Run(State.Results, State.Remaining, Asked.Wanted.Paths, Whole.Root);
+  for (Summary::File &Each : Run.Files)
+    Each.IsExcused = Known.excuses(Each.Path, Each.Outcome);
   if (Asked.Diffs)
     printDiff(State.Made, llvm::outs());
   else
     Asked.Print(Run, llvm::outs());
   llvm::outs().flush();
-  printTrouble(Run, llvm::errs());
+  // GitHub would obey a workflow command in a quoted line of source.
+  if (Asked.Diffs || Asked.Print != printGitHub)
+    printTrouble(Run, llvm::errs());
   if (!Asked.IsQuiet)
     printTotals(Run, State, Asked);
-  if (llvm::any_of(Run.Files, [](const Summary::File &Each) {
-        return Each.Outcome != Status::Analysed;
-      }))
+  if (!Run.isComplete())
     return NotDone;
   return Run.Findings.empty() || Asked.ExitsZero ? Clean : FindingsRemain;
 }
@@ -70,7 +99,7 @@ static bool runsAnyCheck(const Job &Task) {
   });
 }
 
-Expected<ExitStatus> run(const Project &Checked, const Options &Asked) {
+Expected<ExitStatus> run(Project Checked, const Options &Asked) {
   if (llvm::none_of(Checked.Jobs, runsAnyCheck))
     return llvm::createStringError("no check is on; see --list-checks");
   const bool UsesColor =
@@ -79,11 +108,24 @@ Expected<ExitStatus> run(const Project &Checked, const Options &Asked) {
   llvm::outs().enable_colors(UsesColor);
   llvm::errs().enable_colors(UsesColor && llvm::errs().has_colors());
 
+  Expected<Scope> Whole = narrow(Checked, Asked.Selected);
+  if (!Whole)
+    return Whole.takeError();
+  Baseline Known;
+  if (Asked.Baseline && !Asked.WriteBaseline)
+    if (llvm::Error Failure =
+            Baseline::read(*Asked.Baseline, Whole->Root).moveInto(Known))
+      return Failure;
+
   auto Store =
       Cache::open(Asked.CacheFolder, Asked.KeepsCache, Asked.CacheBytes);
   if (!Store)
     return Store.takeError();
-  Linter Lint(**Store, Asked.Crew);
+  Linter Lint(**Store, Asked.Crew,
+              [&](FileResult &Result, const Job &Task, const Overlay &Texts) {
+                Whole->Excluded.enforce(Result, Task);
+                Known.hideKnown(Result, Texts);
+              });
   Merger Merge(Checked, [&](const Finding &Found, const Job &Task) {
     return isFilteredOut(Found, Task, Asked.LineFilter);
   });
@@ -98,8 +140,12 @@ Expected<ExitStatus> run(const Project &Checked, const Options &Asked) {
     if (llvm::Error Failure =
             exportFixes(State.Remaining, Asked.AllowsUnsafe, Asked.ExportFixes))
       return Failure;
+  if (Asked.WriteBaseline)
+    return record(Summary(State.Results, State.Remaining, Asked.Wanted.Paths,
+                          Whole->Root),
+                  Asked);
   if (!Asked.Fixes && !Asked.Diffs)
-    return report(State, Asked);
+    return report(State, Asked, *Whole, Known);
 
   Expected<Fixed> After = FixLoop(Checked, Lint, Merge, Asked.AllowsUnsafe)
                               .run(State.Results, Asked.Parsed);
@@ -112,7 +158,7 @@ Expected<ExitStatus> run(const Project &Checked, const Options &Asked) {
   } else if (llvm::Error Failure = writeChanges(After->Made, Asked.Verify)) {
     return Failure;
   }
-  return report(*After, Asked);
+  return report(*After, Asked, *Whole, Known);
 }
 
 } // namespace clang::cudatidy

@@ -8,6 +8,6 @@ namespace clang::cudatidy {
 
 enum ExitStatus : uint8_t { Clean = 0, FindingsRemain = 1, NotDone = 2 };
 
-Expected<ExitStatus> run(const Project &Checked, const Options &Asked);
+Expected<ExitStatus> run(Project Checked, const Options &Asked);
 
 } // namespace clang::cudatidy

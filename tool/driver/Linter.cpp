@@ -1,4 +1,5 @@
 #include "tool/driver/Linter.h"
+#include "tool/driver/Fragments.h"
 #include "llvm/Support/Process.h"
 
 namespace clang::cudatidy {
@@ -69,6 +70,10 @@ std::vector<FileResult> Linter::check(ArrayRef<const Job *> Jobs, Depth Parsed,
     Pending = std::move(Again);
     Shares.assign(Pending.size(), {});
   }
+  excuseFragments(Jobs, Results);
+  if (Review)
+    for (auto &&[Task, Result] : llvm::zip(Jobs, Results))
+      Review(Result, *Task, Texts);
   return Results;
 }
 

@@ -10,8 +10,13 @@ namespace clang::cudatidy {
 
 class Linter {
 public:
-  Linter(Cache &Store, Workers Crew)
-      : Store(Store), Crew(Crew), Headers(Store, this->Crew) {}
+  /// Has the last word on each result, and sees the texts that gave it.
+  using Reviewer =
+      std::function<void(FileResult &, const Job &, const Overlay &)>;
+
+  Linter(Cache &Store, Workers Crew, Reviewer Review = nullptr)
+      : Store(Store), Crew(Crew), Headers(Store, this->Crew),
+        Review(std::move(Review)) {}
 
   /// One result for each job, in the same order.
   std::vector<FileResult> check(ArrayRef<const Job *> Jobs, Depth Parsed,
@@ -21,6 +26,7 @@ private:
   Cache &Store;
   Workers Crew;
   HeaderPool Headers;
+  Reviewer Review;
 };
 
 } // namespace clang::cudatidy

@@ -4,18 +4,6 @@ namespace clang::cudatidy {
 
 namespace json = llvm::json;
 
-static StringRef nameOf(Status Outcome) {
-  switch (Outcome) {
-  case Status::Analysed:
-    return "analysed";
-  case Status::AnalysedWithErrors:
-    return "analysed-with-errors";
-  case Status::Failed:
-    return "failed";
-  }
-  llvm_unreachable("every status has a name");
-}
-
 static json::Object describe(const Summary &Run, const Note &Each) {
   return json::Object{{"message", asUtf8(Each.Message)},
                       {"path", asUtf8(Run.shown(Each.Where.Path))},
@@ -50,12 +38,14 @@ void printJson(const Summary &Run, raw_ostream &Out) {
   for (const Summary::File &Each : Run.Files)
     Files.push_back(json::Object{{"path", asUtf8(Run.shown(Each.Path))},
                                  {"status", nameOf(Each.Outcome)},
+                                 {"baselined", Each.IsExcused},
                                  {"errors", describe(Run, Each.Errors)}});
   json::Array Findings;
   for (const Finding &Found : Run.Findings) {
     json::Object Entry = describe(Run, Note{Found.Where, Found.Message});
     Entry["check"] = Found.Check;
-    Entry["severity"] = Found.IsError ? "error" : "warning";
+    Entry["severity"] = severityOf(Found);
+    Entry["fingerprint"] = Run.fingerprintOf(Found);
     Entry["notes"] = describe(Run, Found.Notes);
     Entry["fix"] = describe(Run, Found.Remedy);
     Findings.push_back(std::move(Entry));

@@ -7,14 +7,6 @@ namespace {
 
 using Colors = raw_ostream::Colors;
 
-/// Source text cannot be allowed to drive the terminal.
-std::string printable(StringRef Text) {
-  std::string Safe = asUtf8(Text);
-  std::ranges::replace_if(
-      Safe, [](unsigned char Each) { return std::iscntrl(Each); }, ' ');
-  return Safe;
-}
-
 size_t widthOf(StringRef Text) {
   const int Width = llvm::sys::unicode::columnWidthUTF8(printable(Text));
   return Width < 0 ? Text.size() : Width;
@@ -105,7 +97,7 @@ void printText(const Summary &Run, raw_ostream &Out) {
   Printer Print(Run, Out);
   std::set<std::vector<Edit>> Shown;
   for (const Finding &Found : Run.Findings) {
-    Print.message(Found.Where, Found.IsError ? "error" : "warning",
+    Print.message(Found.Where, severityOf(Found),
                   Found.IsError ? Colors::RED : Colors::MAGENTA,
                   Found.Message + " [" + Found.Check + "]");
     Print.source(Found.Where);
@@ -119,8 +111,7 @@ void printText(const Summary &Run, raw_ostream &Out) {
       continue;
     const bool IsNew = Shown.insert(Found.Remedy->Edits).second;
     Print.message(Found.Where, "note", Colors::CYAN,
-                  (Found.Remedy->Safe ? "fix: " : "unsafe fix: ") +
-                      Found.Remedy->Title + (IsNew ? "" : ", as shown above"));
+                  titleOf(*Found.Remedy) + (IsNew ? "" : ", as shown above"));
     if (IsNew)
       Print.edits(Found.Remedy->Edits, Found.Where.Path);
   }
@@ -130,7 +121,7 @@ void printTrouble(const Summary &Run, raw_ostream &Out) {
   constexpr size_t MostErrors = 5;
   Printer Print(Run, Out);
   for (const Summary::File &Each : Run.Files) {
-    if (Each.Outcome == Status::Analysed)
+    if (Each.Outcome == Status::Analysed || Each.IsExcused)
       continue;
     for (const Note &Error : ArrayRef(Each.Errors).take_front(MostErrors)) {
       Print.message(Error.Where, "error", Colors::RED, Error.Message);
