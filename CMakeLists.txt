@@ -44,5 +44,6 @@ endfunction()
 
 add_subdirectory(checks)
 add_subdirectory(tool)
+add_subdirectory(packaging)
 enable_testing()
 add_subdirectory(test)
