@@ -12,14 +12,12 @@ Threads BlockRun::absent() const {
   return Others;
 }
 
-Divergence BlockRun::divergenceAt(const Expr *Site,
-                                  const Expr *Condition) const {
-  const FunctionDecl *Deciding = TU.Code.function(Condition);
+const Expr *BlockRun::callFrom(const Stmt *Outer) const {
   for (const auto &[Caller, Callee] :
        llvm::zip(Frames, llvm::drop_begin(Frames)))
-    if (Caller.Function == Deciding)
-      return {Site, Condition, Callee.Site};
-  return {Site, Condition, nullptr};
+    if (Caller.Function == TU.Code.function(Outer))
+      return Callee.Site;
+  return nullptr;
 }
 
 void BlockRun::reachBarrier(const Expr *Site) {
@@ -27,9 +25,9 @@ void BlockRun::reachBarrier(const Expr *Site) {
   Shared.syncBlock();
   const Parting &Parted = Now.Parted;
   if (Parted.Known && absent().any())
-    Out.Barriers.push_back(divergenceAt(Site, Parted.Known));
+    Out.Barriers.push_back({Site, Parted.Known, callFrom(Parted.Known)});
   else if (Parted.Unknown && Parted.Varies != Spread::Unclear)
-    Out.Barriers.push_back(divergenceAt(Site, Parted.Unknown));
+    Out.Barriers.push_back({Site, Parted.Unknown, callFrom(Parted.Unknown)});
 }
 
 void BlockRun::reachWarpCall(const Expr *Site, const Lanes &Mask) {
@@ -57,9 +55,9 @@ void BlockRun::reachWarpCall(const Expr *Site, const Lanes &Mask) {
         continue;
       Out.Outsiders.push_back({Site, Lane, Named});
     } else if (Parted.Known && (Named & Missing[Thread / WarpSize])) {
-      Out.WarpCalls.push_back(divergenceAt(Site, Parted.Known));
+      Out.WarpCalls.push_back({Site, Parted.Known, callFrom(Parted.Known)});
     } else if (Parted.Varies == Spread::Lanes && Named == ~0U) {
-      Out.WarpCalls.push_back(divergenceAt(Site, Parted.Unknown));
+      Out.WarpCalls.push_back({Site, Parted.Unknown, callFrom(Parted.Unknown)});
     } else {
       continue;
     }
@@ -89,8 +87,12 @@ void BlockRun::useShared(const Expr *Node, const Lanes &Address,
   const auto *Between = llvm::find_if(Converged, [&](const auto &Each) {
     return Each.second > Conflict->FirstTime;
   });
-  if (Between != Converged.end())
+  if (Between != Converged.end()) {
     Conflict->Found.Between = Between->first;
+    // An accessor is not at fault, but the code that calls it.
+    if (const Expr *Through = callFrom(Between->first))
+      Conflict->Found.Second.Node = Through;
+  }
   Out.Races.push_back(Conflict->Found);
   // One barrier mends all that came before.
   Shared.syncBlock();

@@ -107,7 +107,8 @@ private:
   void reachBarrier(const Expr *Site);
   void reachWarpCall(const Expr *Site, const Lanes &Mask);
   void useShared(const Expr *Node, const Lanes &Address, SharedUses::Kind How);
-  Divergence divergenceAt(const Expr *Site, const Expr *Condition) const;
+  /// The running call in the function that holds Outer, or null.
+  const Expr *callFrom(const Stmt *Outer) const;
   /// The threads that are elsewhere, and have not returned early.
   Threads absent() const;
 
