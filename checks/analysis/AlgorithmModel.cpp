@@ -29,7 +29,10 @@ Value Interpreter::callAlgorithm(const AlgorithmCall &Site,
   SmallVector<Value, 6> Values;
   for (const Expr *Argument : Site.Arguments) {
     Values.push_back(valueOf(Argument));
-    Seen.Arguments.push_back(Heap.readingOf(Values.back()));
+    // For an object, such as a counting iterator, the value is its own address.
+    Seen.Arguments.push_back(pointeeOf(Argument->getType()).isNull()
+                                 ? Reading()
+                                 : Heap.readingOf(Values.back()));
     Seen.IsGuarded |= eventAt(Site.Node, Values.back()).IsGuarded;
   }
   if (!Now.IsReachable)

@@ -3,6 +3,7 @@
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/host_vector.h>
+#include <thrust/iterator/counting_iterator.h>
 #include <thrust/sort.h>
 #include <thrust/transform.h>
 #include <vector>
@@ -51,4 +52,10 @@ void right(thrust::device_vector<int> &d, std::vector<int> &h, int *unknown) {
   cudaMallocHost(&pinned, 8);
   thrust::sort(thrust::device, pinned, pinned + 2);
   cudaFreeHost(pinned);
+}
+
+void no_memory_at_all(thrust::device_vector<int> &d) {
+  thrust::counting_iterator<int> first(0);
+  thrust::transform(first, first + 4, d.begin(), thrust::negate<int>());
+  thrust::copy_n(thrust::device, thrust::counting_iterator<int>(1), 4, d.begin());
 }
