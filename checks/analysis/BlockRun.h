@@ -19,7 +19,7 @@ struct BlockSetting {
   /// The launch whose arguments count, if all of its sizes are known.
   const LaunchUse *Start = nullptr;
   /// A bound that is one of these need not part the threads.
-  SmallVector<const ParmVarDecl *> Aligned{};
+  SmallVector<const ParmVarDecl *> Aligned;
 };
 
 class BlockRun {
@@ -46,7 +46,7 @@ private:
   };
   struct Path : Team {
     /// By variable. A conditional or a function is the key of its own result.
-    llvm::DenseMap<const void *, Lanes> Values{};
+    llvm::DenseMap<const void *, Lanes> Values{0U};
     Parting Parted;
   };
   struct Frame {

@@ -31,7 +31,7 @@ struct LaneValues {
   /// Such an address is anywhere from its one offset on.
   bool IsData = false;
   /// For a struct, the numbers and pointers that it was made with, by offset.
-  std::vector<std::pair<int64_t, std::shared_ptr<const LaneValues>>> Members{};
+  std::vector<std::pair<int64_t, std::shared_ptr<const LaneValues>>> Members;
 
   bool isKnown() const { return !Numbers.empty() && !IsData; }
   int64_t operator[](unsigned Thread) const {
