@@ -96,6 +96,11 @@ void HeaderSearch::complete(Command &Build, const std::string &Root,
       if (Path.consume_back("/" +
                             path::remove_leading_dotslash(Include.Name).str()))
         Folders.push_back(Path);
+    // A folder of stand-ins for CUDA, as for HIP, would hide the toolkit.
+    llvm::erase_if(Folders, [](StringRef Folder) {
+      return llvm::sys::fs::exists(Folder + "/cuda.h") ||
+             llvm::sys::fs::exists(Folder + "/cuda_runtime.h");
+    });
     if (Folders.empty())
       return;
     const StringRef Best = std::ranges::max(Folders, {}, [&](StringRef Folder) {
