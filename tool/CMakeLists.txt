@@ -39,7 +39,8 @@ file(MAKE_DIRECTORY ${data})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/driver/include ${data}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks ${data}/checks SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/harness ${data}/harness SYMBOLIC)
-configure_file(harness/cuda-tidy-harness ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} COPYONLY)
+configure_file(harness/cuda-tidy-harness
+  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cuda-tidy-harness COPYONLY)
 
 add_layer(cli cli fix output)
 add_executable(cuda-tidy ${PROJECT_BINARY_DIR}/Precompiled.cpp)
