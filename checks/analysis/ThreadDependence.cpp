@@ -69,31 +69,43 @@ static std::array<unsigned, 3> likelyBlock(const Extent &Given, int64_t Most,
           static_cast<unsigned>(Depth)};
 }
 
-/// Whether a function tests that a name is a multiple of something. It reads
+namespace {
+/// The names that each function tests to be a multiple of something. It reads
 /// tokens, because an assertion may be compiled out.
-static bool testsRemainder(const FunctionDecl *Function, StringRef Name,
-                           Unit &TU) {
-  return Function && !Name.empty() &&
-         llvm::any_of(bodyTokens(TU, Function), [&](const RawToken &Token) {
-           const RawToken *Next = &Token + 1;
-           return Token.is(Name) &&
-                  (Next->is("%") || (Next->is(")") && Next[1].is("%")));
-         });
-}
+class Remainders {
+public:
+  explicit Remainders(Unit &TU) : TU(TU) {}
+
+  bool areTested(const FunctionDecl *Function, StringRef Name) {
+    const auto [Known, IsNew] = Tested.try_emplace(Function);
+    if (IsNew && Function)
+      for (const RawToken &Token : bodyTokens(TU, Function))
+        if (const RawToken *Next = &Token + 1;
+            Next->is("%") || (Next->is(")") && Next[1].is("%")))
+          Known->second.insert(Token.Text);
+    return Known->second.contains(Name);
+  }
+
+private:
+  Unit &TU;
+  std::map<const FunctionDecl *, llvm::StringSet<>> Tested;
+};
+} // namespace
 
 /// The parameters that may be whole numbers of warps or blocks by design.
 static SmallVector<const ParmVarDecl *>
 alignedParameters(const FunctionDecl *Kernel, Unit &TU) {
   SmallVector<const ParmVarDecl *> Found;
+  Remainders &Taken = TU.get<Remainders>();
   for (const ParmVarDecl *Parameter : Kernel->parameters())
     if (Parameter->getType()->isIntegerType() &&
-        (testsRemainder(Kernel, nameOf(Parameter), TU) ||
+        (Taken.areTested(Kernel, nameOf(Parameter)) ||
          llvm::any_of(TU.get<Calls>().Launches, [&](const Launch &Start) {
            const Expr *Given =
                Start.argument(Parameter->getFunctionScopeIndex());
            return Given && Start.Callee->getDefinition() == Kernel &&
-                  testsRemainder(TU.Code.function(Start.Node),
-                                 nameOf(variableOf(Given)), TU);
+                  Taken.areTested(TU.Code.function(Start.Node),
+                                  nameOf(variableOf(Given)));
          })))
       Found.push_back(Parameter);
   return Found;

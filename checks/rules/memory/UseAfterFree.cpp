@@ -23,9 +23,11 @@ private:
       return wasFreedByCuda(Use, Use.Pointer);
     };
     for (const auto &Found : faults(Facts.Accesses, IsFault))
-      reportUse(TU, Found,
-                formatv("{0} points to memory that has been freed",
-                        TU.quote(pointerIn(Found.Seen.Node))));
+      reportUse(
+          TU, Found,
+          formatv("{0} points to memory that has been freed",
+                  TU.quote(Found.Seen.Site ? Found.Seen.Node
+                                           : pointerIn(Found.Seen.Node))));
     for (const auto &Found : faults(Facts.Releases, IsFault))
       reportUse(TU, Found, "this frees memory that has already been freed");
   }

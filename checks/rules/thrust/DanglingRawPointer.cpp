@@ -70,11 +70,13 @@ private:
         continue;
       const bool HasMoved = Stale.Now.State == Condition::Life::Reallocated;
       Report &Entry =
-          report(Found.Where, formatv("{0} points into a vector that {1}, so "
-                                      "it refers to freed memory",
-                                      TU.quote(pointerIn(Found.Seen.Node)),
-                                      HasMoved ? "has since moved its elements"
-                                               : "no longer exists"))
+          report(Found.Where,
+                 formatv("{0} points into a vector that {1}, so "
+                         "it refers to freed memory",
+                         TU.quote(Found.Seen.Site ? Found.Seen.Node
+                                                  : pointerIn(Found.Seen.Node)),
+                         HasMoved ? "has since moved its elements"
+                                  : "no longer exists"))
               .notes(traceEnd(TU, Stale))
               .notes(trace(TU, Found, Stale));
       const auto *Pointer = dyn_cast_or_null<VarDecl>(Holder);

@@ -42,8 +42,11 @@ void stage(Editor &Edits, const AlgorithmCall &Site, ArrayRef<size_t> OnHost) {
     return;
   }
   const Part Whole;
-  const std::string Copy =
-      stageOnDevice(Edits, Whole, sourceOf(Edits, First.Base, Site.Node));
+  Source From = sourceOf(Edits, First.Base, Site.Node);
+  // Input alone needs no line after the call, which may be in a return.
+  From.CanCopyBack =
+      llvm::any_of(OnHost, [&](size_t Index) { return Site.writes(Index); });
+  const std::string Copy = stageOnDevice(Edits, Whole, From);
   Edits.need(Whole.when(Part::Need::Flat));
   for (const size_t Index : OnHost) {
     const Position Each = positionOf(Site.Arguments[Index], TU);

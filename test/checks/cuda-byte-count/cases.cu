@@ -67,6 +67,15 @@ void overruns(const float *h, int n) {
   // CHECK-FIXES: cudaMemcpy(d, h, n * sizeof(float), Up);
 }
 
+__constant__ float weights[4];
+
+void other_calls(float *d, size_t pitch, const float *h, int width) {
+  cudaMemcpy2D(d, pitch, h, width * sizeof(float), width, 2, Up);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'width' counts elements
+  cudaMemcpyToSymbol(weights, h, 8 * sizeof(float));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: cudaMemcpyToSymbol goes past the end of 'weights'
+}
+
 // What follows is right.
 
 void right(const float *h, size_t bytes, int n, const std::vector<char> &text) {

@@ -1,5 +1,8 @@
 // RUN: %check-rule %s cuda-host-access-to-device-memory
 
+#include <algorithm>
+#include <thrust/execution_policy.h>
+#include <thrust/extrema.h>
 #include <cstdio>
 #include <cstring>
 #include <iostream>
@@ -110,6 +113,21 @@ void array_of_buffers(int n) {
   rows[2][0] = 1;
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: 'rows[2]' points to device memory, which the host cannot write: the program will crash here
   // CHECK-FIXES: thrust::device_pointer_cast(rows[2])[0] = 1;
+}
+
+void through_the_library(thrust::device_vector<char> &text, std::vector<int> &order) {
+  char *raw = text.data().get();
+  std::printf("%s", raw);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'raw' points to device memory
+  std::for_each(order.begin(), order.end(), [&](int i) { raw[i] = 0; });
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'raw' points to device memory
+  std::printf("%p", raw);
+}
+
+char smallest(thrust::device_vector<char> &text) {
+  char *raw = text.data().get();
+  return *thrust::minmax_element(thrust::device, raw, raw + 4).first;
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'thrust::minmax_element
 }
 
 // What follows is right.

@@ -52,6 +52,16 @@ private:
   char *buffer_;
 };
 
+void other_ways() {
+  int *moved, *shared;
+  cudaMalloc(&moved, 8);
+  cudaMalloc(&shared, 8);
+  cudaFree(moved + 1);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: cudaFree needs the pointer that the allocation returned
+  std::shared_ptr<int> owner(shared);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: delete cannot release this device memory
+}
+
 // What follows is right.
 
 void right(bool pin, void *unknown, cudaStream_t stream) {

@@ -31,12 +31,12 @@ void streams(int *d) {
   cudaStreamSynchronize(b);
   // CHECK-FIXES: cudaStreamSynchronize(a);
   std::printf("%d\n", h[1]);
-  // CHECK-MESSAGES: :[[@LINE-1]]:23: warning: the host reads 'h' while an asynchronous copy may still be writing it
+  // CHECK-MESSAGES: :[[@LINE-1]]:23: warning: the host reads 'h' while asynchronous work may still be writing it
   cudaStreamSynchronize(a);
   cudaMemcpyAsync(d, h, 16, cudaMemcpyHostToDevice, b);
   // CHECK-FIXES: cudaStreamSynchronize(b);
   h[0] = 2;
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host writes 'h' while an asynchronous copy may still be reading it
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the host writes 'h' while asynchronous work may still be reading it
 }
 
 void event_too_early(int *d, cudaEvent_t unused) {
@@ -49,7 +49,7 @@ void event_too_early(int *d, cudaEvent_t unused) {
   cudaEventSynchronize(done);
   // CHECK-FIXES: cudaDeviceSynchronize();
   std::printf("%d\n", *h);
-  // CHECK-MESSAGES: :[[@LINE-1]]:23: warning: the host reads 'h' while an asynchronous copy may still be writing it
+  // CHECK-MESSAGES: :[[@LINE-1]]:23: warning: the host reads 'h' while asynchronous work may still be writing it
 }
 
 // What follows is right.

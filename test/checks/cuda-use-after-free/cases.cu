@@ -1,5 +1,6 @@
 // RUN: %check-rule %s cuda-use-after-free
 
+#include <memory>
 #include <utility>
 
 __global__ void touch(int *p) { *p = 1; }
@@ -46,7 +47,7 @@ static void by_value(Owner copy) { touch<<<1, 1>>>(copy.p); }
 void copied_owner() {
   Owner owner;
   by_value(owner);
-  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: this makes a copy of a 'Owner', whose destructor frees memory that the original still uses
+  // CHECK-MESSAGES: :[[@LINE-1]]:12: warning: 'owner' is copied here, and the destructor of each copy frees the same memory
 }
 
 void outlives_owner() {
@@ -57,6 +58,18 @@ void outlives_owner() {
   }
   touch<<<1, 1>>>(p);
   // CHECK-MESSAGES: :[[@LINE-1]]:19: warning: 'p' points to memory that has been freed
+}
+
+struct Deleter {
+  void operator()(int *p) const { cudaFree(p); }
+};
+
+void after_reset_of_scope(int *given) {
+  {
+    std::unique_ptr<int, Deleter> owner(given);
+  }
+  touch<<<1, 1>>>(given);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'given' points to memory that has been freed
 }
 
 // What follows is right.

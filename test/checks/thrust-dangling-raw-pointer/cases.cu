@@ -1,5 +1,6 @@
 // RUN: %check-rule %s thrust-dangling-raw-pointer
 
+#include <vector>
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
 
@@ -57,6 +58,16 @@ void cached_in_member() {
   view.replace();
   touch<<<1, 4>>>(view.raw);
   // CHECK-MESSAGES: :[[@LINE-1]]:19: warning: 'view.raw' points into a vector that has since moved its elements, so it refers to freed memory
+}
+
+void kept_in_a_list() {
+  std::vector<int *> starts;
+  for (int i = 0; i < 3; ++i) {
+    thrust::device_vector<int> row(4);
+    starts.push_back(row.data().get());
+  }
+  touch<<<1, 4>>>(starts[0]);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'starts[0]' points into a vector that no longer exists
 }
 
 // What follows is right.

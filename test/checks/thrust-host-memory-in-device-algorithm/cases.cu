@@ -3,6 +3,7 @@
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/host_vector.h>
+#include <thrust/inner_product.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/sort.h>
 #include <thrust/transform.h>
@@ -38,6 +39,12 @@ static void negate(const int *in, int *out, int n) {
 }
 void through_helper(thrust::device_vector<int> &d) {
   negate(new int[4], d.data().get(), 4);
+}
+
+int returned(thrust::device_vector<int> &d, const std::vector<int> &h) {
+  return thrust::inner_product(d.begin(), d.end(), h.begin(), 0);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: 'h.begin()' is in host memory
+  // CHECK-FIXES: return thrust::inner_product(d.begin(), d.end(), h_device.begin(), 0);
 }
 
 // What follows is right.
