@@ -47,3 +47,7 @@ add_subdirectory(tool)
 add_subdirectory(packaging)
 enable_testing()
 add_subdirectory(test)
+
+add_library(OwnCodeOnly MODULE scripts/linting/OwnCodeOnly.cpp)
+target_link_libraries(OwnCodeOnly PRIVATE core)
+target_precompile_headers(OwnCodeOnly REUSE_FROM precompiled)

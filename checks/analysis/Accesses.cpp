@@ -113,10 +113,11 @@ void Interpreter::copyObject(const Value &To, const Value &From, QualType Type,
   Heap.copy(To, From, Bytes);
 }
 
-void Interpreter::overwrite(const Value &Place, std::optional<Amount> Bytes) {
+void Interpreter::overwrite(const Value &Place,
+                            const std::optional<Amount> &Bytes) {
   if (Holders::isHolder(Place.Names))
     Out.Held.noteStore(Place.Names, nullptr);
-  Heap.forget(Place, std::move(Bytes));
+  Heap.forget(Place, Bytes);
 }
 
 void Interpreter::release(const Expr *Node, const Value &Pointer, Family By) {

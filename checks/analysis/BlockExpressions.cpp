@@ -45,7 +45,7 @@ Lanes BlockRun::load(const Expr *Place, const Lanes &Address) {
     useShared(Place, Address, SharedUses::Kind::Read);
     return lanes({{}, Varies, nullptr, Varies != Spread::None});
   }
-  const Lanes Held = Now.Values.lookup(Address->Target);
+  Lanes Held = Now.Values.lookup(Address->Target);
   if (!Held || Varies != Spread::None)
     return unknown(Spread::Unclear);
   if (!isAggregate(Address->Target) ||

@@ -233,7 +233,7 @@ Value Interpreter::valueOf(const Expr *Node) {
     return choose(Choice->getCond(), [&](bool Holds) {
       return valueOf(Holds ? Choice->getTrueExpr() : Choice->getFalseExpr());
     });
-  const Value Result = eval(Node);
+  Value Result = eval(Node);
   if (!Node->isGLValue() || !isScalar(Node->getType()))
     return Result;
   if (const auto *Variable = dyn_cast_or_null<VarDecl>(variableOf(Node));

@@ -138,7 +138,7 @@ private:
                 Block::Exposure Level = Block::Exposure::Shared);
   void copyObject(const Value &To, const Value &From, QualType Type,
                   const Expr *Node);
-  void overwrite(const Value &Place, std::optional<Amount> Bytes);
+  void overwrite(const Value &Place, const std::optional<Amount> &Bytes);
   void release(const Expr *Node, const Value &Pointer, Family By);
   void checkLoss(const Value &Dropped, const Stmt *At, const ValueDecl *Holder);
 

@@ -171,8 +171,8 @@ std::optional<Value> Interpreter::callUtility(const Call &Site,
     const auto Bytes = sizeOf(Type, TU.AST);
     const Value Left = eval(Arguments[0]);
     const Value Right = eval(Arguments[1]);
-    const Value Old = isScalar(Type) ? load(Left, Type, Arguments[0])
-                                     : makeObject(Type, nullptr);
+    Value Old = isScalar(Type) ? load(Left, Type, Arguments[0])
+                               : makeObject(Type, nullptr);
     if (!isScalar(Type)) {
       Heap.copy(Old, Left, Bytes);
       Heap.copy(Left, Right, Bytes);

@@ -26,7 +26,7 @@ static Space spaceOf(Family Allocator) {
 /// The bytes that a call works on, if it has one run of them.
 static std::optional<Amount>
 bytesOf(const ApiCall &Site, ArrayRef<Value> Arguments, Unknowns &Fresh) {
-  const auto Bytes = valueFor(Role::Bytes, Site, Arguments).amount();
+  auto Bytes = valueFor(Role::Bytes, Site, Arguments).amount();
   if (!Bytes || Site.Api->position(Role::Count) < 0)
     return Bytes;
   const auto Count = valueFor(Role::Count, Site, Arguments).amount();

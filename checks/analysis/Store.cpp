@@ -123,7 +123,7 @@ Store::cellsIn(const Value &Place, const std::optional<Amount> &Bytes) const {
 }
 
 SmallVector<Value> Store::pointersIn(const Value &Place,
-                                     std::optional<Amount> Bytes) {
+                                     const std::optional<Amount> &Bytes) {
   SmallVector<Value> Found;
   for (const auto &[Gap, Key] : cellsIn(Place, Bytes))
     if (const Value *Held = find(Place.Target, Key); Held->Target)
@@ -132,7 +132,7 @@ SmallVector<Value> Store::pointersIn(const Value &Place,
 }
 
 void Store::copy(const Value &To, const Value &From,
-                 std::optional<Amount> Bytes) {
+                 const std::optional<Amount> &Bytes) {
   SmallVector<std::pair<Amount, Value>> Copied;
   for (const auto &[Gap, Key] : cellsIn(From, Bytes)) {
     const Value &Held = *find(From.Target, Key);
@@ -150,7 +150,7 @@ void Store::copy(const Value &To, const Value &From,
     write(To.plus(Gap), Held);
 }
 
-void Store::forget(const Value &Place, std::optional<Amount> Bytes) {
+void Store::forget(const Value &Place, const std::optional<Amount> &Bytes) {
   SmallVector<Block *> Inner;
   for (const auto &[Gap, Key] : cellsIn(Place, Bytes)) {
     Inner.push_back(find(Place.Target, Key)->Target);

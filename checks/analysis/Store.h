@@ -55,12 +55,13 @@ public:
   void write(const Value &Place, const Value &Stored, bool IsNew = false);
   /// Notes what an unknown cell was found to hold, which changes no other cell.
   void remember(const Value &Place, const Value &Found);
-  void copy(const Value &To, const Value &From, std::optional<Amount> Bytes);
+  void copy(const Value &To, const Value &From,
+            const std::optional<Amount> &Bytes);
   /// Makes the bytes unknown. The pointers in them may have gone anywhere.
-  void forget(const Value &Place, std::optional<Amount> Bytes);
+  void forget(const Value &Place, const std::optional<Amount> &Bytes);
   /// The pointers in a block, or in Bytes of it.
   SmallVector<Value> pointersIn(const Value &Place,
-                                std::optional<Amount> Bytes);
+                                const std::optional<Amount> &Bytes);
   /// Empties the cells of an object that has ended.
   void discard(Block *Target);
 

@@ -13,7 +13,7 @@ namespace {
 
 class MemberFix {
 public:
-  MemberFix(Unit &TU, const FieldDecl *Member);
+  MemberFix(Unit &TU, const FieldDecl *Instance);
   ContainerFix build();
 
 private:

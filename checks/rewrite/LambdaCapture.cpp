@@ -20,7 +20,7 @@ private:
   SmallVector<const FieldDecl *> usedMembers();
   Source sourceFor(const ValueDecl *Captured);
   Pieces hoist(const ValueDecl *Captured);
-  void replaceCapture(StringRef Old, Pieces Names);
+  void replaceCapture(StringRef Old, const Pieces &Names);
 
   Unit &TU;
   Editor Edits;
@@ -141,7 +141,7 @@ Pieces CaptureFix::hoist(const ValueDecl *Captured) {
   return Names;
 }
 
-void CaptureFix::replaceCapture(StringRef Old, Pieces Names) {
+void CaptureFix::replaceCapture(StringRef Old, const Pieces &Names) {
   for (const TokenSpan Item : itemsIn(TU.Raw.at(Lambda->getBeginLoc()))) {
     if (!Item.Last->is(Old) || Item.Last - Item.First > 1)
       continue;
@@ -173,7 +173,7 @@ Claim CaptureFix::build(ArrayRef<const ValueDecl *> Captured) {
     Pieces Names;
     for (const FieldDecl *Member : usedMembers())
       llvm::append_range(Names, hoist(Member));
-    replaceCapture("this", std::move(Names));
+    replaceCapture("this", Names);
   }
   return Edits.surround(Lambda, Lines, {}).finish();
 }

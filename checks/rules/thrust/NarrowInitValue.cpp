@@ -84,7 +84,7 @@ std::string literalAs(StringRef Text, QualType Type) {
   if (Digits.empty() ||
       Digits.find_first_not_of("-.0123456789") != StringRef::npos)
     return "";
-  const std::string Real = (Digits + (Digits.contains('.') ? "" : ".0")).str();
+  std::string Real = (Digits + (Digits.contains('.') ? "" : ".0")).str();
   switch (Type->castAs<BuiltinType>()->getKind()) {
   case BuiltinType::Float:
     return Real + "f";

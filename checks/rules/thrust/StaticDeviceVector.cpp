@@ -11,7 +11,7 @@ public:
   explicit Search(Unit &TU) : TU(TU) {}
 
   std::optional<Container> in(const ValueDecl *Holder) {
-    const std::optional<Container> Found = in(Holder->getType());
+    std::optional<Container> Found = in(Holder->getType());
     if (!Found || isReleased(Holder))
       return std::nullopt;
     if (!Member && isa<FieldDecl>(Holder))
