@@ -105,6 +105,21 @@ State Interpreter::branchOnComparison(BinaryOperatorKind Operator,
   return Otherwise;
 }
 
+/// The value of `typeid(A) == typeid(B)`, by which templates choose their code.
+static std::optional<bool> compareTypes(const Expr *Test,
+                                        const ASTContext &AST) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Test);
+  if (!Operator || !Operator->isComparisonOp())
+    return std::nullopt;
+  const auto *Left = dyn_cast<CXXTypeidExpr>(asWritten(Operator->getArg(0)));
+  const auto *Right = dyn_cast<CXXTypeidExpr>(asWritten(Operator->getArg(1)));
+  if (!Left || !Right || !Left->isTypeOperand() || !Right->isTypeOperand())
+    return std::nullopt;
+  return ASTContext::hasSameType(Left->getTypeOperand(AST),
+                                 Right->getTypeOperand(AST)) ==
+         (Operator->getOperator() == OO_EqualEqual);
+}
+
 State Interpreter::branch(const Expr *Test) {
   if (!Now.IsReachable)
     return {};
@@ -129,6 +144,9 @@ State Interpreter::branch(const Expr *Test) {
     return branchOnComparison(
         BinaryOperator::getOverloadedOpcode(Operator->getOperator()),
         withoutCasts(Operator->getArg(0)), withoutCasts(Operator->getArg(1)));
+
+  if (const std::optional<bool> Holds = compareTypes(Inner, TU.AST))
+    return branchOnTruth(Value::number(*Holds), nullptr, false);
 
   const auto *Binary = dyn_cast<BinaryOperator>(Inner);
   if (Binary && (Binary->isEqualityOp() || Binary->isRelationalOp()))

@@ -97,6 +97,20 @@ bool hasWrongSizeOf(const Count &Given, const ASTContext &AST) {
          (takesPointerSize(Given, AST) || takesOtherTypesSize(Given, AST));
 }
 
+/// Whether a sizeof went into a value, by way of any variables.
+bool restsOnSizeOf(const Stmt *Value, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 12;
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(Value);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  if (!Value || Depth > Deepest || isa<UnaryExprOrTypeTraitExpr>(Value))
+    return Value != nullptr;
+  if (Variable)
+    return restsOnSizeOf(Variable->getInit(), Depth + 1);
+  return llvm::any_of(Value->children(), [&](const Stmt *Child) {
+    return restsOnSizeOf(Child, Depth + 1);
+  });
+}
+
 /// Whether an expression could be a number of elements and no more.
 bool lacksUnit(const Count &Given) {
   return !Given.SizeOf && !Given.Element.isNull() && Given.ElementSize > 1 &&
@@ -181,7 +195,8 @@ private:
     if (!Size || Size == Amount() || Use.Pointer.Number != Amount())
       return;
     const auto *const Copy = Counts.find(Use.Site);
-    if (Copy != Counts.end() && lacksUnit(Copy->second) && Use.Bytes &&
+    if (Copy != Counts.end() && lacksUnit(Copy->second) &&
+        !restsOnSizeOf(Copy->second.Bytes) && Use.Bytes &&
         *Use.Bytes * Copy->second.ElementSize == Size &&
         !isSingleElement(Use, Copy->second))
       reportCount(TU, Copy->second);

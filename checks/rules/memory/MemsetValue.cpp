@@ -1,5 +1,6 @@
 #include "checks/analysis/Layout.h"
 #include "checks/core/Check.h"
+#include "checks/cuda/Positions.h"
 #include "checks/cuda/RuntimeApi.h"
 #include "checks/rewrite/Placement.h"
 
@@ -102,7 +103,8 @@ private:
             .fix(Edits.replace(Value->getSourceRange(), Edits.text(Bytes))
                      .replace(Bytes->getSourceRange(), Edits.text(Value))
                      .finish());
-      } else if (isNoBytePattern(Value, Element, TU)) {
+      } else if (isNoBytePattern(Value, Element, TU) &&
+                 !(Bytes && constantOf(Bytes, TU) == 1)) {
         report(Value,
                formatv("{0} repeats one byte, so the elements will not be {1}",
                        Site.Api->Name, TU.quote(Value)))

@@ -1,5 +1,6 @@
 // RUN: %check-rule %s cuda-byte-count
 
+#include <typeinfo>
 #include <vector>
 
 constexpr cudaMemcpyKind Up = cudaMemcpyHostToDevice;
@@ -95,3 +96,17 @@ void right(const float *h, size_t bytes, int n, const std::vector<char> &text) {
   for (int i = 0; i < n; ++i)
     cudaMemcpy(pairs + i, h, sizeof(float2), Up);
 }
+
+void in_four_chunks(int *h) {
+  int *d, bytes = 64 * sizeof(int);
+  cudaMalloc(&d, bytes);
+  cudaMemcpy(d, h, bytes / 4, Up);
+}
+
+template <typename Real> void chosen_by_type(const void *h) {
+  void *d;
+  cudaMalloc(&d, sizeof(Real));
+  if (typeid(Real) == typeid(double))
+    cudaMemcpy(d, h, sizeof(double), Up);
+}
+template void chosen_by_type<float>(const void *);

@@ -36,4 +36,5 @@ void right(float *f, int *d, char *text, bool *flags, size_t bytes, int byte) {
   cudaMemset(d, byte, bytes);
   cudaMemset(text, 'a', bytes);
   cudaMemset(flags, 1, bytes);
+  cudaMemset(d, 1, 1);
 }

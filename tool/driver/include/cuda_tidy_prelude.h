@@ -14,6 +14,9 @@
 #include <__clang_cuda_runtime_wrapper.h>
 #undef __CUDA_TIDY_IN_WRAPPER
 
+// nvcc's own headers bring this in.
+#include <assert.h>
+
 #include "dialect/device_functions.h"
 #include "dialect/host_functions.h"
 #include "dialect/lambda_traits.h"
