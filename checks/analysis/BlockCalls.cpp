@@ -24,10 +24,18 @@ void BlockRun::reachBarrier(const Expr *Site) {
   ++Syncs;
   Shared.syncBlock();
   const Parting &Parted = Now.Parted;
+  const bool KeepsWarpsWhole =
+      Parted.Varies != Spread::Lanes &&
+      llvm::all_of(llvm::seq(LargestBlock), [&](unsigned Thread) {
+        return !Everyone[Thread] ||
+               Now.Active[Thread] == Now.Active[Thread / WarpSize * WarpSize];
+      });
   if (Parted.Known && absent().any())
-    Out.Barriers.push_back({Site, Parted.Known, callFrom(Parted.Known)});
+    Out.Barriers.push_back(
+        {Site, Parted.Known, callFrom(Parted.Known), KeepsWarpsWhole});
   else if (Parted.Unknown && Parted.Varies != Spread::Unclear)
-    Out.Barriers.push_back({Site, Parted.Unknown, callFrom(Parted.Unknown)});
+    Out.Barriers.push_back(
+        {Site, Parted.Unknown, callFrom(Parted.Unknown), KeepsWarpsWhole});
 }
 
 void BlockRun::reachWarpCall(const Expr *Site, const Lanes &Mask) {

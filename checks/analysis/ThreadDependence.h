@@ -18,6 +18,8 @@ struct Divergence {
   const Expr *Condition;
   /// The call that leads from that condition to Site, if they are apart.
   const Expr *Through;
+  /// For a barrier: each warp reaches it with all of its lanes, or with none.
+  bool KeepsWarpsWhole = false;
 };
 
 /// A lane calls a warp function with a mask that leaves it out.
