@@ -5,6 +5,29 @@
 namespace clang::cudatidy {
 namespace {
 
+/// Whether a template argument, past the first ones that name the elements, is
+/// the user's. Such an allocator may well cope with the runtime being gone.
+bool hasOwnAllocator(const CXXRecordDecl *Record, unsigned Skipped,
+                     const Unit &TU) {
+  const auto *Instance =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(Record);
+  if (!Instance)
+    return false;
+  return llvm::any_of(
+      llvm::drop_begin(Instance->getTemplateArgs().asArray(),
+                       std::min(Skipped, Instance->getTemplateArgs().size())),
+      [&](const TemplateArgument &Each) {
+        if (Each.getKind() == TemplateArgument::Declaration)
+          return TU.isUsers(Each.getAsDecl()->getLocation());
+        const CXXRecordDecl *Part = Each.getKind() == TemplateArgument::Type
+                                        ? Each.getAsType()->getAsCXXRecordDecl()
+                                        : nullptr;
+        return Part &&
+               (TU.isUsers(Part->getLocation()) ||
+                hasOwnAllocator(Part, nameOf(Part).ends_with("allocator"), TU));
+      });
+}
+
 /// Looks for the device vector that the destructor of a static object frees.
 class Search {
 public:
@@ -30,7 +53,7 @@ private:
       return std::nullopt;
     if (const auto Kind = containerOf(TU.AST.getBaseElementType(Type));
         Kind && Kind->IsThrust && Kind->reachableFromDevice())
-      return Kind;
+      return hasOwnAllocator(Record, 1, TU) ? std::nullopt : Kind;
     if (!TU.isUsers(Record->getLocation()))
       return inLibraryClass(Record);
     if (!Record->hasDefinition() || Record->isUnion())
