@@ -28,7 +28,7 @@ void BlockRun::reachBarrier(const Expr *Site) {
       Parted.Varies != Spread::Lanes &&
       llvm::all_of(llvm::seq(LargestBlock), [&](unsigned Thread) {
         return !Everyone[Thread] ||
-               Now.Active[Thread] == Now.Active[Thread / WarpSize * WarpSize];
+               Now.Active[Thread] == Now.Active[Thread - (Thread % WarpSize)];
       });
   if (Parted.Known && absent().any())
     Out.Barriers.push_back(
