@@ -18,6 +18,45 @@ static bool returnsEarly(const Expr *Policy) {
                        .contains("nosync");
 }
 
+void Interpreter::makeAdaptor(const Call &Site, ArrayRef<Value> Arguments,
+                              const Value &Place) {
+  const StringRef Name = nameOf(Site.Callee);
+  if (!Place.Target || isInStd(Site.Callee) ||
+      !llvm::is_contained({"make_transform_iterator", "make_reverse_iterator",
+                           "make_permutation_iterator", "make_zip_iterator",
+                           "make_tuple"},
+                          Name))
+    return;
+  // No code reads these cells by offset, so any that are inside it will do.
+  int64_t Offset = 0;
+  for (const auto &[Argument, Given] : llvm::zip(Site.Arguments, Arguments)) {
+    const QualType Type = Argument->getType();
+    SmallVector<Value> Inner{Given};
+    if (pointeeOf(Type).isNull())
+      Inner = Heap.pointersIn(Given, sizeOf(Type, TU.AST));
+    else if (Argument->isGLValue() && !Type->isArrayType())
+      Inner = {Heap.read(Given)};
+    for (const Value &Each : Inner)
+      Heap.write(Place.plus(++Offset), Each);
+    // The other argument is a function object.
+    if (Name == "make_transform_iterator")
+      break;
+  }
+}
+
+/// For an adaptor, that of an iterator inside it that is on the wrong side.
+Reading Interpreter::readingOfIterator(const Value &Iterator, QualType Type,
+                                       Side Runs) {
+  if (!pointeeOf(Type).isNull())
+    return Heap.readingOf(Iterator);
+  if (isInThrust(Type->getAsCXXRecordDecl()))
+    for (const Value &Inner : Heap.pointersIn(Iterator, sizeOf(Type, TU.AST)))
+      if (const Reading Seen = Heap.readingOf(Inner);
+          Seen.space() == (Runs == Side::Device ? Space::Host : Space::Device))
+        return Seen;
+  return {};
+}
+
 Value Interpreter::callAlgorithm(const AlgorithmCall &Site,
                                  const Value &Place) {
   const std::optional<Call> On =
@@ -29,10 +68,8 @@ Value Interpreter::callAlgorithm(const AlgorithmCall &Site,
   SmallVector<Value, 6> Values;
   for (const Expr *Argument : Site.Arguments) {
     Values.push_back(valueOf(Argument));
-    // For an object, such as a counting iterator, the value is its own address.
-    Seen.Arguments.push_back(pointeeOf(Argument->getType()).isNull()
-                                 ? Reading()
-                                 : Heap.readingOf(Values.back()));
+    Seen.Arguments.push_back(
+        readingOfIterator(Values.back(), Argument->getType(), Site.side()));
     Seen.IsGuarded |= eventAt(Site.Node, Values.back()).IsGuarded;
   }
   if (!Now.IsReachable)
@@ -48,7 +85,10 @@ Value Interpreter::callAlgorithm(const AlgorithmCall &Site,
                : arithmetic(BO_Sub, Values[Index + 1], Values[Index],
                             Site.Arguments[Index]->getType(), TU.AST.LongTy);
   };
-  const Value Length = Values.size() > 1 ? LengthFrom(0) : Value();
+  Value Length = Values.size() > 1 ? LengthFrom(0) : Value();
+  if (Site.has(Algorithm::JoinsRanges))
+    Length =
+        arithmetic(BO_Add, Length, LengthFrom(2), TU.AST.LongTy, TU.AST.LongTy);
   Value Result;
   for (const auto &[Index, Argument, Given] :
        llvm::enumerate(Site.Arguments, Values)) {

@@ -1,5 +1,4 @@
 #include "checks/analysis/BlockRun.h"
-#include "checks/cuda/Types.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -20,12 +19,20 @@ const Expr *BlockRun::callFrom(const Stmt *Outer) const {
   return nullptr;
 }
 
+void BlockRun::confirm(std::vector<Divergence> &Pending,
+                       std::vector<Divergence> &Into) {
+  if (!Now.Parted.Guard.Condition && absent().none())
+    llvm::append_range(Into, std::exchange(Pending, {}));
+}
+
 void BlockRun::reachBarrier(const Expr *Site) {
+  confirm(DoubtfulBarriers, Out.Barriers);
+  confirm(DoubtfulWarpCalls, Out.WarpCalls);
   ++Syncs;
   Shared.syncBlock();
   const Parting &Parted = Now.Parted;
   const bool KeepsWarpsWhole =
-      Parted.Varies != Spread::Lanes &&
+      Parted.Unknown.Varies != Spread::Lanes &&
       llvm::all_of(llvm::seq(LargestBlock), [&](unsigned Thread) {
         return !Everyone[Thread] ||
                Now.Active[Thread] == Now.Active[Thread - (Thread % WarpSize)];
@@ -33,12 +40,13 @@ void BlockRun::reachBarrier(const Expr *Site) {
   if (Parted.Known && absent().any())
     Out.Barriers.push_back(
         {Site, Parted.Known, callFrom(Parted.Known), KeepsWarpsWhole});
-  else if (Parted.Unknown && Parted.Varies != Spread::Unclear)
-    Out.Barriers.push_back(
-        {Site, Parted.Unknown, callFrom(Parted.Unknown), KeepsWarpsWhole});
+  else if (const auto [Guard, Varies] = Parted.Guard;
+           Guard && Varies != Spread::Unclear)
+    DoubtfulBarriers.push_back({Site, Guard, callFrom(Guard), KeepsWarpsWhole});
 }
 
 void BlockRun::reachWarpCall(const Expr *Site, const Lanes &Mask) {
+  confirm(DoubtfulWarpCalls, Out.WarpCalls);
   ++Syncs;
   if (Setting.IsBlockKnown)
     Shared.syncWarps(Clock);
@@ -56,7 +64,7 @@ void BlockRun::reachWarpCall(const Expr *Site, const Lanes &Mask) {
     const unsigned Lane = Thread % WarpSize;
     if (!(Named >> Lane & 1)) {
       // An unknown condition, or a smaller block, may keep the lane away.
-      if (Parted.Unknown || Frames.front().MayHaveLeft ||
+      if (Parted.Unknown.Condition || Frames.front().MayHaveLeft ||
           (!Setting.IsBlockKnown && llvm::isMask_32(Named) &&
            Mask->Numbers.size() == 1 &&
            !isa<IntegerLiteral>(withoutCasts(callOf(Site)->Arguments[0]))))
@@ -64,8 +72,9 @@ void BlockRun::reachWarpCall(const Expr *Site, const Lanes &Mask) {
       Out.Outsiders.push_back({Site, Lane, Named});
     } else if (Parted.Known && (Named & Missing[Thread / WarpSize])) {
       Out.WarpCalls.push_back({Site, Parted.Known, callFrom(Parted.Known)});
-    } else if (Parted.Varies == Spread::Lanes && Named == ~0U) {
-      Out.WarpCalls.push_back({Site, Parted.Unknown, callFrom(Parted.Unknown)});
+    } else if (const auto [Guard, Varies] = Parted.Guard;
+               Varies == Spread::Lanes && Named == ~0U) {
+      DoubtfulWarpCalls.push_back({Site, Guard, callFrom(Guard)});
     } else {
       continue;
     }
@@ -80,14 +89,14 @@ void BlockRun::useShared(const Expr *Node, const Lanes &Address,
     return;
   if (Variable->hasExternalStorage() && !Now.Parted.IsOptional) {
     int64_t Bytes = 1;
-    if (Address->isKnown() && Setting.IsBlockKnown && !Now.Parted.Unknown &&
-        !Frames.front().MayHaveLeft)
+    if (Address->isKnown() && Setting.IsBlockKnown &&
+        !Now.Parted.Unknown.Condition && !Frames.front().MayHaveLeft)
       for (const unsigned Thread : Now.members())
         Bytes = std::max(Bytes, (*Address)[Thread] + bytesOf(Node->getType()));
     if (Bytes > Out.Dynamic.Bytes)
       Out.Dynamic = {Node, Variable, Bytes};
   }
-  if (Address->Numbers.empty() || Now.Parted.Varies == Spread::Unclear)
+  if (Address->Numbers.empty() || Now.Parted.Unknown.Varies == Spread::Unclear)
     return;
   auto Conflict = Shared.add(Node, How, Now, *Address, Clock);
   if (!Conflict)

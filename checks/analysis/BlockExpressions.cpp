@@ -1,4 +1,6 @@
 #include "checks/analysis/BlockRun.h"
+#include "checks/analysis/Layout.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {
 
@@ -11,15 +13,8 @@ static bool isAggregate(const VarDecl *Variable) {
          !Variable->getType()->isReferenceType();
 }
 
-static int64_t offsetOf(const FieldDecl *Field, const ASTContext &AST) {
-  return AST.getFieldOffset(Field) / AST.getCharWidth();
-}
-
 int64_t BlockRun::bytesOf(QualType Type) const {
-  return Type.isNull() || Type->isDependentType() || Type->isIncompleteType() ||
-                 !Type->isConstantSizeType()
-             ? 1
-             : TU.AST.getTypeSizeInChars(Type).getQuantity();
+  return sizeOf(Type, TU.AST).value_or(1);
 }
 
 Lanes BlockRun::constant(const Expr *Node) const {
@@ -248,8 +243,9 @@ Lanes BlockRun::construct(const Expr *Node) {
     const Lanes Value = evaluate(Init);
     if (!Field || Now.spreadOf(Value) != Spread::None)
       Whole.Varies = Spread::Unclear;
-    if (Field && Field->getType()->isScalarType() && !Field->isBitField())
-      Whole.Members.emplace_back(offsetOf(Field, TU.AST), Value);
+    if (Field && Field->getType()->isScalarType())
+      if (const std::optional<int64_t> Offset = offsetOf(Field))
+        Whole.Members.emplace_back(*Offset, Value);
   }
   return lanes(std::move(Whole));
 }
@@ -271,7 +267,8 @@ Lanes BlockRun::evaluateParts(const Expr *Node) {
 }
 
 Lanes BlockRun::evaluate(const Expr *Node) {
-  ++Clock;
+  const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
+  Clock += Nesting > DeepestNesting ? Budget : 1;
   if (isStopped())
     return unknown(Spread::Unclear);
   Node = Node->IgnoreParens();
@@ -294,11 +291,12 @@ Lanes BlockRun::evaluate(const Expr *Node) {
   }
   if (const auto *Member = dyn_cast<MemberExpr>(Node)) {
     const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
-    if (!Field || Field->getParent()->isInvalidDecl() ||
-        Field->getType()->isReferenceType())
+    const std::optional<int64_t> Offset =
+        Field ? offsetOf(Field) : std::nullopt;
+    if (!Offset || Field->getType()->isReferenceType())
       return unknown(Spread::Unclear);
     const Lanes Object = evaluate(Member->getBase());
-    return Now.advance(Object, uniform(1), offsetOf(Field, TU.AST));
+    return Now.advance(Object, uniform(1), *Offset);
   }
   if (const auto *Choice = dyn_cast<ConditionalOperator>(Node)) {
     const Lanes Value =

@@ -32,17 +32,24 @@ public:
   bool usedRows() const { return UsedRows; }
 
 private:
+  /// Of some unknown conditions, the one that most surely parts the threads.
+  struct Doubt {
+    const Expr *Condition = nullptr;
+    Spread Varies = Spread::None;
+
+    void add(const Doubt &Other);
+  };
   /// Why not every thread is on a path.
   struct Parting {
     /// The latest known condition that sent threads elsewhere.
     const Expr *Known = nullptr;
-    /// The unknown condition that most surely does, and how it varies.
-    const Expr *Unknown = nullptr;
-    Spread Varies = Spread::None;
+    Doubt Unknown;
+    /// The same without the bounds of loops. An `if` shows that the author
+    /// expects some threads to fail it, but a loop needs a bound in any case,
+    /// and that may well suit the block.
+    Doubt Guard;
     /// The path may not be taken at all.
     bool IsOptional = false;
-
-    void add(const Expr *Condition, Spread Its);
   };
   struct Path : Team {
     /// By variable. A conditional or a function is the key of its own result.
@@ -67,6 +74,7 @@ private:
   };
 
   // BlockStatements.cpp
+  Lanes argumentFor(const ParmVarDecl *Parameter) const;
   void execute(const Stmt *Node);
   void executeBlock(const CompoundStmt *Body);
   void executeIf(const IfStmt *If);
@@ -104,6 +112,8 @@ private:
   Lanes call(const Call &Site);
   Lanes enter(const FunctionDecl *Function, const Expr *Site, Lanes This);
   Lanes callUnseen(const Call &Site, ArrayRef<Lanes> Arguments);
+  /// Reports what was put off, if every thread is sure to get here.
+  void confirm(std::vector<Divergence> &Pending, std::vector<Divergence> &Into);
   void reachBarrier(const Expr *Site);
   void reachWarpCall(const Expr *Site, const Lanes &Mask);
   void useShared(const Expr *Node, const Lanes &Address, SharedUses::Kind How);
@@ -114,6 +124,8 @@ private:
 
   /// The most expressions and statements that are followed in one run.
   static constexpr unsigned Budget = 20000;
+  /// The same for those inside one another, which must fit on the stack.
+  static constexpr unsigned DeepestNesting = 400;
 
   Unit &TU;
   const BlockSetting &Setting;
@@ -125,9 +137,16 @@ private:
   SharedUses Shared;
   /// The running statements that the whole block reached, and when it did.
   SmallVector<std::pair<const Stmt *, unsigned>> Converged;
+  /// What only an unknown condition keeps some threads from. Those that merely
+  /// go on to the kernel's end are not waited for, as after an early return, so
+  /// these count once the threads go on to wait somewhere else.
+  std::vector<Divergence> DoubtfulBarriers;
+  std::vector<Divergence> DoubtfulWarpCalls;
   unsigned Clock = 0;
+  unsigned Nesting = 0;
   unsigned Syncs = 0;
   unsigned JumpsMade = 0;
+  bool IsTestingLoop = false;
   bool UsedRows = false;
 };
 

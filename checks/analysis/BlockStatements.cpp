@@ -4,36 +4,39 @@
 
 namespace clang::cudatidy {
 
+Lanes BlockRun::argumentFor(const ParmVarDecl *Parameter) const {
+  const LaunchUse *Start = Setting.Start;
+  const unsigned Index = Parameter->getFunctionScopeIndex();
+  LaneValues Given;
+  if (Start && Start->Site.HasChevrons && Index < Start->Arguments.size()) {
+    if (const Reading &Passed = Start->Arguments[Index];
+        Parameter->getType()->isIntegralOrEnumerationType() && Passed.Number &&
+        !Passed.Target && Passed.Number->constant())
+      return uniform(*Passed.Number->constant());
+    for (const auto &[Argument, Offset, Number] : Start->Members)
+      if (Argument == Index)
+        Given.Members.emplace_back(Offset, uniform(Number));
+  }
+  if (llvm::is_contained(Setting.Aligned, Parameter))
+    Given.Varies = Spread::Unclear;
+  return lanes(std::move(Given));
+}
+
 void BlockRun::run() {
   const auto [Width, Height, Depth] = Setting.Block;
   Now.BlockSize = Width * Height * Depth;
   if (Now.BlockSize > LargestBlock)
     return;
   Now.Active = Everyone = ~Threads() >> (LargestBlock - Now.BlockSize);
-  for (const auto &[Index, Parameter] :
-       llvm::enumerate(Setting.Kernel->parameters())) {
-    std::optional<int64_t> Number;
-    if (Setting.Start && Setting.Start->Site.HasChevrons &&
-        Index < Setting.Start->Arguments.size() &&
-        Parameter->getType()->isIntegralOrEnumerationType())
-      if (const Reading &Given = Setting.Start->Arguments[Index];
-          Given.Number && !Given.Target)
-        Number = Given.Number->constant();
-    bind(Parameter, Number
-                        ? uniform(*Number)
-                        : unknown(llvm::is_contained(Setting.Aligned, Parameter)
-                                      ? Spread::Unclear
-                                      : Spread::None));
-  }
+  for (const ParmVarDecl *Parameter : Setting.Kernel->parameters())
+    bind(Parameter, argumentFor(Parameter));
   enter(Setting.Kernel, nullptr, unknown(Spread::Unclear));
 }
 
-void BlockRun::Parting::add(const Expr *Condition, Spread Its) {
-  if (Its == Spread::None || Varies == Spread::Lanes ||
-      (Varies == Spread::Warps && Its != Spread::Lanes))
-    return;
-  Unknown = Condition;
-  Varies = Its;
+void BlockRun::Doubt::add(const Doubt &Other) {
+  if (Other.Varies != Spread::None && Varies != Spread::Lanes &&
+      (Varies != Spread::Warps || Other.Varies == Spread::Lanes))
+    *this = Other;
 }
 
 void BlockRun::join(Path &Into, Path Other) {
@@ -62,12 +65,13 @@ void BlockRun::join(Path &Into, Path Other) {
       Mine = lanes({Mixed->Numbers, Spread::None, Target});
       continue;
     }
+    // An unknown condition on either path may be this choice, or an outer one.
     if (!Choice)
-      Choice =
-          std::max({Into.Parted.Varies, Other.Parted.Varies,
-                    Both.spreadOf(Both.each([&](unsigned Thread) {
-                      return Into.Active[Thread] + (2 * Other.Active[Thread]);
-                    }))});
+      Choice = Into.Parted.Unknown.Condition || Other.Parted.Unknown.Condition
+                   ? Spread::Unclear
+                   : Both.spreadOf(Both.each([&](unsigned Thread) {
+                       return Into.Active[Thread] + (2 * Other.Active[Thread]);
+                     }));
     Mine =
         lanes({{},
                std::max({*Choice, Into.spreadOf(Mine), Other.spreadOf(Theirs)}),
@@ -75,7 +79,8 @@ void BlockRun::join(Path &Into, Path Other) {
   }
   Into.Values.insert(Other.Values.begin(), Other.Values.end());
   Into.Active = Both.Active;
-  Into.Parted.add(Other.Parted.Unknown, Other.Parted.Varies);
+  Into.Parted.Unknown.add(Other.Parted.Unknown);
+  Into.Parted.Guard.add(Other.Parted.Guard);
   Into.Parted.IsOptional |= Other.Parted.IsOptional;
   if (!Into.Parted.Known)
     Into.Parted.Known = Other.Parted.Known;
@@ -95,7 +100,9 @@ BlockRun::Fork BlockRun::fork(const Expr *Condition, const Lanes &Value) {
     return Ways;
   }
   const Spread Varies = Now.spreadOf(Value);
-  Now.Parted.add(Condition, Varies);
+  Now.Parted.Unknown.add({Condition, Varies});
+  if (!IsTestingLoop || Value->IsData)
+    Now.Parted.Guard.add({Condition, Varies});
   Now.Parted.IsOptional |= Varies == Spread::None || Varies == Spread::Unclear;
   return {Now, leave()};
 }
@@ -176,6 +183,7 @@ void BlockRun::executeLoop(const Expr *Condition, const Stmt *Body,
   for (unsigned Round = 1; !isStopped(); ++Round) {
     if (TestsFirst || Round > 1) {
       const bool WasOptional = Now.Parted.IsOptional;
+      const llvm::SaveAndRestore Testing(IsTestingLoop, true);
       Fork Ways = fork(Condition);
       join(Own.Broken, std::move(Ways.Skipped));
       Now = std::move(Ways.Taken);
@@ -258,7 +266,7 @@ void BlockRun::executeBlock(const CompoundStmt *Body) {
     if (isStopped())
       return;
     const bool IsWhole =
-        !Now.Parted.Unknown &&
+        !Now.Parted.Unknown.Condition &&
         (Now.Active | Frames.front().Returned.Active) == Everyone &&
         llvm::none_of(llvm::drop_begin(Frames),
                       [](const Frame &Open) { return Open.MayHaveLeft; });
@@ -282,7 +290,8 @@ void BlockRun::declare(const VarDecl *Variable) {
 void BlockRun::execute(const Stmt *Node) {
   if (!Node || isStopped())
     return;
-  ++Clock;
+  const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
+  Clock += Nesting > DeepestNesting ? Budget : 1;
   if (const auto *Value = dyn_cast<Expr>(Node)) {
     evaluate(Value);
   } else if (const auto *Body = dyn_cast<CompoundStmt>(Node)) {
@@ -314,7 +323,7 @@ void BlockRun::execute(const Stmt *Node) {
       const Lanes Given = evaluate(Result);
       Now.Values[Top.Function] = Given;
     }
-    Top.MayHaveLeft |= Now.Parted.Unknown != nullptr;
+    Top.MayHaveLeft |= Now.Parted.Unknown.Condition != nullptr;
     join(Top.Returned, leave());
   } else if (isa<BreakStmt, ContinueStmt>(Node) && Enclosing) {
     ++JumpsMade;

@@ -124,6 +124,16 @@ State Interpreter::branch(const Expr *Test) {
   if (!Now.IsReachable)
     return {};
   const Expr *Inner = Test->IgnoreParens();
+  if (const auto *Full = dyn_cast<ExprWithCleanups>(Inner)) {
+    const size_t Outer = Top->Temporaries.size();
+    State Otherwise = branch(Full->getSubExpr());
+    for (int Way = 0; Way < 2; ++Way) {
+      unwind(Top->Temporaries, Outer, Full);
+      std::swap(Now, Otherwise);
+    }
+    Top->Temporaries.resize(Outer);
+    return Otherwise;
+  }
   if (const auto *Cast = dyn_cast<CastExpr>(Inner);
       Cast && Cast->getType()->isIntegerType() &&
       Cast->getCastKind() != CK_LValueToRValue &&

@@ -32,6 +32,9 @@ void Interpreter::noteDeviceAccess(const Expr *Use, const Value &Pointer,
   if (Pointer.Target->Is == Memory::Kind::Object &&
       Pointer.Target->Where == Space::Managed)
     addRoutes(Device->Site, Value::at(Pointer.Target), true);
+  if (Pointer.Target->Is == Memory::Kind::Symbol)
+    for (const Value &Inner : Heap.pointersIn(Value::at(Pointer.Target), {}))
+      addRoutes(Device->Site, Inner, true);
   auto Route = llvm::find_if(Device->Routes, [&](const auto &Each) {
     return Each.Pointer.Target == Pointer.Target;
   });
@@ -144,6 +147,14 @@ void Interpreter::launch(const Launch &Start) {
   SmallVector<Value, 4> Values = argumentsOf(Start);
   for (const Value &Each : Values)
     Seen.Arguments.push_back(Heap.readingOf(Each));
+  for (const auto &[Index, Argument] : llvm::enumerate(Start.Arguments))
+    if (const RecordDecl *Struct = Argument->getType()->getAsRecordDecl())
+      for (const FieldDecl *Field : Struct->fields())
+        if (const auto Offset = offsetOf(Field);
+            Offset && Field->getType()->isIntegerType())
+          if (const auto Number =
+                  Heap.read(Values[Index].plus(*Offset)).constant())
+            Seen.Members.push_back({Index, *Offset, *Number});
   Out.Facts.Launches.push_back(std::move(Seen));
   if (Values.size() != Start.Callee->getNumParams()) {
     // The arguments are in an array that cannot be read.
@@ -170,6 +181,11 @@ void Interpreter::launch(const Launch &Start) {
         noteDeviceAccess(nullptr, Each.Pointer, false, false);
     }
   });
+  // A pointer that a helper has just returned may be kept nowhere else.
+  for (const auto &[Argument, Given] : llvm::zip(Start.Arguments, Values))
+    if (Top->Depth == 0 && isa<CallExpr>(asWritten(Argument)) &&
+        (LoopDepth > 0 || !Top->Function->isMain()))
+      checkLoss(Given, asWritten(Argument), nullptr);
 }
 
 void Interpreter::runFunctor(const Expr *Site, const Expr *Functor,

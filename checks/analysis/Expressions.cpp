@@ -148,11 +148,12 @@ Value Interpreter::evalCast(const CastExpr *Cast) {
     }
     return Place;
   }
+  case CK_ArrayToPointerDecay:
+    return eval(Operand).startOfArray(sizeOf(Operand->getType(), TU.AST));
   case CK_NoOp:
   case CK_BitCast:
   case CK_LValueBitCast:
   case CK_BaseToDerived:
-  case CK_ArrayToPointerDecay:
   case CK_UserDefinedConversion:
   case CK_ConstructorConversion:
   case CK_IntegralToPointer:
@@ -245,8 +246,6 @@ Value Interpreter::valueOf(const Expr *Node) {
 }
 
 Value Interpreter::eval(const Expr *Node) {
-  // Deeper than any real expression, and well within the stack.
-  constexpr unsigned DeepestNesting = 400;
   if (!Node || !Now.IsReachable || Node->getType().isNull())
     return {};
   --Budget;

@@ -4,7 +4,9 @@
 namespace clang::cudatidy {
 
 bool Access::overruns() const {
-  if (!Bytes || !Pointer.Now.Size)
+  // A later pass of a loop has a moving offset, and may never happen.
+  if (!Bytes || !Pointer.Now.Size ||
+      (Pointer.Now.Size->constant() && !Pointer.Number->constant()))
     return false;
   const Amount End = *Pointer.Number + *Bytes;
   // An unknown in an index may be zero, but one in a length is there to count.
@@ -22,6 +24,10 @@ MemoryFacts::MemoryFacts(Unit &TU)
     Out.MayRegister |= nameOf(Site.Callee) == "cudaHostRegister";
     Out.MayReserve |= nameOf(Site.Callee) == "reserve";
   }
+  for (const GotoStmt *Goto : TU.Code.all<GotoStmt>())
+    if (TU.Sources.isBeforeInTranslationUnit(Goto->getLabel()->getLocation(),
+                                             Goto->getBeginLoc()))
+      Out.LoopLabels.insert(Goto->getLabel());
   Out.HasManagedVariables =
       llvm::any_of(TU.Code.declared<VarDecl>(), isManagedVariable);
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
@@ -29,7 +35,7 @@ MemoryFacts::MemoryFacts(Unit &TU)
         !Function->isDependentContext() && !Function->isDefaulted() &&
         runsOnlyOnHost(Function))
       Interpreter(Out).analyse(Function);
-  Out.Held.resolve(Owned->first);
+  Out.Held.resolve(Owned->first, Out.MayRegister);
 }
 
 } // namespace clang::cudatidy

@@ -175,9 +175,17 @@ struct ApiUse : Invocation<ApiCall> {
 using AlgorithmUse = Invocation<AlgorithmCall>;
 
 struct LaunchUse : Invocation<Launch> {
+  struct Member {
+    size_t Argument;
+    int64_t Offset;
+    int64_t Number;
+  };
+
   std::array<std::optional<Amount>, 3> Grid;
   std::array<std::optional<Amount>, 3> Block;
   std::optional<Amount> SharedBytes;
+  /// The integers in the structs that it passes by value.
+  SmallVector<Member, 0> Members;
 };
 
 /// A call of a freeing function, a delete, or the end of a smart pointer.
@@ -192,7 +200,7 @@ struct Loss {
   /// The return, assignment or block, or the destructor's body.
   const Stmt *At;
   const FunctionDecl *Function;
-  /// The variable or member that held it.
+  /// The variable or member that held it. Null for the result of a call.
   const ValueDecl *Holder;
 };
 

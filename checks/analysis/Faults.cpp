@@ -1,10 +1,7 @@
 #include "checks/analysis/Faults.h"
-#include "checks/cuda/Types.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace clang::cudatidy {
-
-using llvm::formatv;
 
 /// The sites of the calls that lead somewhere, innermost first.
 using Chain = SmallVector<const Stmt *, 4>;

@@ -250,7 +250,7 @@ Value Interpreter::call(const Expr *Node, const Value &Place) {
     Result = Object;
   } else if (!TU.isUsers(Site->Callee->getFirstDecl()->getLocation()) ||
              Site->Callee->getBuiltinID()) {
-    Result = callLibrary(*Site, Object);
+    Result = callLibrary(*Site, Object, Place);
   } else if (SmallVector<Value, 4> Arguments = argumentsOf(*Site);
              const FunctionDecl *Body =
                  isDispatched(*Site) ? nullptr : bodyToFollow(Site->Callee)) {

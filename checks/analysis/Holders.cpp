@@ -63,15 +63,11 @@ const Memory *Holders::commonTo(const ValueDecl *Holder) {
   return Shared ? &*Entry->second : nullptr;
 }
 
-void Holders::resolve(std::deque<Block> &Blocks) {
-  const bool Registers =
-      llvm::any_of(TU.get<RuntimeApi>().calls(), [](const ApiCall &Site) {
-        return Site.Api->Does == ApiFunction::Effect::Register;
-      });
+void Holders::resolve(std::deque<Block> &Blocks, bool MayRegister) {
   for (Block &Each : Blocks) {
     const Memory *Known = Each.Holder ? commonTo(Each.Holder) : nullptr;
     if (!Known || Each.Where != Space::Unknown ||
-        (Registers && Known->Where == Space::Host))
+        (MayRegister && Known->Where == Space::Host))
       continue;
     const ValueDecl *Holder = Each.Holder;
     static_cast<Memory &>(Each) = *Known;

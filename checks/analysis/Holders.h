@@ -22,7 +22,7 @@ public:
   void noteVisit(const Expr *Use) { Visited.insert(Use); }
 
   /// Fills in the blocks that were read from holders. Call it last.
-  void resolve(std::deque<Block> &Blocks);
+  void resolve(std::deque<Block> &Blocks, bool MayRegister);
 
 private:
   /// A block that has what all the stored ones share, or null.

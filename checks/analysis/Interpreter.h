@@ -23,6 +23,8 @@ struct Ledger {
   std::deque<Block> &Blocks;
   llvm::BumpPtrAllocator &Arena;
   Holders Held;
+  /// The labels that some goto jumps back to.
+  llvm::DenseSet<const LabelDecl *> LoopLabels;
   bool MayRegister = false;
   bool MayReserve = false;
   bool HasManagedVariables = false;
@@ -215,7 +217,7 @@ private:
                    const Container &Kind);
 
   // LibraryModel.cpp
-  Value callLibrary(const Call &Site, const Value &Object);
+  Value callLibrary(const Call &Site, const Value &Object, const Value &Place);
   std::optional<Value> callHandle(const Call &Site, const Value &Object);
   std::optional<Value> callUtility(const Call &Site, const Value &Object);
   Value makeHandle(const CXXConstructExpr *Made);
@@ -226,6 +228,13 @@ private:
 
   // AlgorithmModel.cpp
   Value callAlgorithm(const AlgorithmCall &Site, const Value &Place);
+  /// Has an adaptor or a tuple remember the iterators that it is made of.
+  void makeAdaptor(const Call &Site, ArrayRef<Value> Arguments,
+                   const Value &Place);
+  Reading readingOfIterator(const Value &Iterator, QualType Type, Side Runs);
+
+  /// For statements and expressions together, and well within the stack.
+  static constexpr unsigned DeepestNesting = 400;
 
   Ledger &Out;
   Unit &TU;

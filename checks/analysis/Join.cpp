@@ -22,7 +22,7 @@ Value Store::either(const Value &Left, const Value &Right,
   }
   if (Left.Target && Left.Target == Right.Target)
     return {Left.Target, Fresh.any(), Left.MayBeNull || Right.MayBeNull,
-            Left.Trail};
+            Left.Trail,  nullptr,     ifSame(Left.Array, Right.Array)};
   llvm::append_values(Confused, Left.Target, Right.Target);
   return likeBoth(Left, Right, OfRight);
 }
@@ -101,9 +101,11 @@ bool Store::join(const State &Other) {
                        const Value *Right) -> const Value * {
     const Value Both =
         either(Left ? *Left : Value(), Right ? *Right : Value(), Other);
+    // A pointer that already moves by an unknown amount has nothing to lose.
     LostConstant |=
         Left && (Left->constant() || Left->Target) &&
-        (Both.Target != Left->Target || Both.Number != Left->Number) &&
+        (Both.Target != Left->Target ||
+         (Both.Number != Left->Number && Left->Number->constant())) &&
         (!Left->Target || Left->Target->Exposed != Block::Exposure::Lost);
     return Both.isKnown() ? &Values.emplace_back(Both) : nullptr;
   };

@@ -200,7 +200,8 @@ std::optional<Value> Interpreter::callUtility(const Call &Site,
       Site.Callee->getOverloadedOperator() == OO_Subscript || Name == "at";
   if (const auto *Fixed = stdInstance(Owner, "array");
       Fixed && (IsIndexed || Name == "data" || Name == "begin"))
-    return advance(Object, TU.AST.getPointerType(typeArgument(Fixed, 0)),
+    return advance(Object.startOfArray(sizeOf(Owner, TU.AST)),
+                   TU.AST.getPointerType(typeArgument(Fixed, 0)),
                    IsIndexed ? valueOf(Arguments[0]) : Value::number(0));
   if (stdInstance(Owner, "basic_string") &&
       (Name == "data" || Name == "c_str") && !Out.MayRegister)
@@ -298,7 +299,8 @@ Value Interpreter::callOtherLibrary(const Call &Site,
   return resultOf(Site.Node);
 }
 
-Value Interpreter::callLibrary(const Call &Site, const Value &Object) {
+Value Interpreter::callLibrary(const Call &Site, const Value &Object,
+                               const Value &Place) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
   if (Method && Site.Object)
     if (const auto Kind = containerOf(Method->getFunctionObjectParameterType());
@@ -310,7 +312,9 @@ Value Interpreter::callLibrary(const Call &Site, const Value &Object) {
     return *Result;
   if (Method && Site.Object && !Method->isConst())
     overwrite(Object, sizeOf(Method->getFunctionObjectParameterType(), TU.AST));
-  return callOtherLibrary(Site, argumentsOf(Site));
+  const SmallVector<Value, 4> Arguments = argumentsOf(Site);
+  makeAdaptor(Site, Arguments, Place);
+  return callOtherLibrary(Site, Arguments);
 }
 
 } // namespace clang::cudatidy

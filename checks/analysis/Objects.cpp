@@ -1,6 +1,7 @@
 #include "checks/analysis/Interpreter.h"
-#include "checks/cuda/DeviceCode.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/Types.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {

@@ -1,4 +1,5 @@
 #include "checks/analysis/Interpreter.h"
+#include "clang/AST/Attr.h"
 
 namespace clang::cudatidy {
 
@@ -31,6 +32,16 @@ bytesOf(const ApiCall &Site, ArrayRef<Value> Arguments, Unknowns &Fresh) {
     return Bytes;
   const auto Count = valueFor(Role::Count, Site, Arguments).amount();
   return Count ? std::optional(Fresh.product(*Bytes, *Count)) : std::nullopt;
+}
+
+/// No kernel can change a __constant__ variable, so what is put there is known.
+static Value destinationOf(const ApiCall &Site, ArrayRef<Value> Arguments) {
+  const Value Symbol = valueFor(Role::Symbol, Site, Arguments);
+  if (Site[Role::Destination] || !Symbol.Target || !Symbol.Target->Variable ||
+      !Symbol.Target->Variable->hasAttr<CUDAConstantAttr>())
+    return valueFor(Role::Destination, Site, Arguments);
+  const auto Offset = valueFor(Role::Offset, Site, Arguments).amount();
+  return Offset ? Symbol.plus(*Offset) : Value();
 }
 
 Value Interpreter::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
@@ -87,7 +98,7 @@ void Interpreter::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
                       valueFor(Role::Stream, Site, Arguments), Pointer, Bytes);
   }
 
-  const Value To = valueFor(Role::Destination, Site, Arguments);
+  const Value To = destinationOf(Site, Arguments);
   const Value From = valueFor(Role::Source, Site, Arguments);
   // Filling a member with zeros stores no pointer in it.
   if (Site.Api->position(Role::Value) < 0 && Holders::isHolder(To.Names))

@@ -141,12 +141,8 @@ void Interpreter::runCase(const SwitchCase *Case) {
 
 void Interpreter::runLabel(const LabelStmt *Label) {
   Heap.join(std::exchange(Top->Gotos[Label->getDecl()], {}));
-  for (const Stmt *Each : TU.Code.statementsOf(Top->Function))
-    if (const auto *Goto = dyn_cast<GotoStmt>(Each);
-        Goto && Goto->getLabel() == Label->getDecl() &&
-        TU.Sources.isBeforeInTranslationUnit(Label->getBeginLoc(),
-                                             Goto->getBeginLoc()))
-      forgetEverything();
+  if (Out.LoopLabels.contains(Label->getDecl()))
+    forgetEverything();
 }
 
 void Interpreter::runJump(const Stmt *Node) {
@@ -185,7 +181,10 @@ void Interpreter::run(const Stmt *Node) {
   if (!Node ||
       (!Now.IsReachable && !isa<CompoundStmt, SwitchCase, LabelStmt>(Node)))
     return;
-  if (const auto *Evaluated = dyn_cast<Expr>(Node)) {
+  const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
+  if (Nesting > DeepestNesting) {
+    forgetEverything();
+  } else if (const auto *Evaluated = dyn_cast<Expr>(Node)) {
     eval(Evaluated);
   } else if (const auto *Group = dyn_cast<DeclStmt>(Node)) {
     for (const Decl *Each : Group->decls())

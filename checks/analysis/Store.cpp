@@ -61,7 +61,7 @@ Value Store::read(const Value &Place) {
   std::optional<Value> Common;
   for (const auto &[Offset, Key] : Place.Target->Cells)
     if (const Value *Held = find(Place.Target, Key);
-        Held && Held->Target && Offset.mayEqual(*Place.Number)) {
+        Held && Held->Target && Cells[Key].mayBeAt(Place)) {
       Confused.push_back(Held->Target);
       Common = likeBoth(Common.value_or(*Held), *Held, Now);
       finishJoin();
@@ -84,7 +84,7 @@ void Store::remember(const Value &Place, const Value &Found) {
   const auto [Entry, IsNew] =
       Owner->Cells.try_emplace(*Place.Number, Cells.size());
   if (IsNew)
-    Cells.push_back({Owner, *Place.Number});
+    Cells.push_back({Owner, *Place.Number, Place.reach()});
   if (Owner->Exposed != Lost)
     set(Owner, Entry->second,
         Found.Target || Owner->Where <= Space::Host ? Found : Value());
@@ -97,9 +97,8 @@ void Store::write(const Value &Place, const Value &Stored, bool IsNew) {
   if (!Owner)
     return;
   for (const auto &[Offset, Key] : Owner->Cells)
-    if (const Value *Held = find(Owner, Key); Held && !IsNew &&
-                                              Offset != *Place.Number &&
-                                              Offset.mayEqual(*Place.Number))
+    if (const Value *Held = find(Owner, Key);
+        Held && !IsNew && Offset != *Place.Number && Cells[Key].mayBeAt(Place))
       set(Owner, Key, either(*Held, Stored, Now));
   finishJoin();
   if (Stored.Target && !Place.Number->constant())

@@ -79,6 +79,11 @@ private:
   struct Cell {
     Block *Owner;
     Amount Offset;
+    Bounds Reach;
+
+    bool mayBeAt(const Value &Place) const {
+      return Reach.meets(Place.reach()) && Offset.mayEqual(*Place.Number);
+    }
   };
 
   const Value *find(const Block *Owner, unsigned Key) const;

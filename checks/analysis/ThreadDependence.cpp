@@ -1,6 +1,6 @@
 #include "checks/analysis/ThreadDependence.h"
 #include "checks/analysis/BlockRun.h"
-#include "checks/cuda/DeviceCode.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/ExecutionSpace.h"
 
 namespace clang::cudatidy {
@@ -29,6 +29,8 @@ ThreadDependence::ThreadDependence(Unit &TU) : TU(TU) {
         Function->doesThisDeclarationHaveABody() &&
         ++Instances[Function->getLocation()] <= MostInstances)
       Kernels.push_back(Function);
+  for (const LaunchUse &Start : TU.get<MemoryFacts>().Launches)
+    Launches[Start.Site.Callee->getDefinition()].push_back(&Start);
 }
 
 unsigned ThreadDependence::featuresOf(const FunctionDecl *Function) {
@@ -100,12 +102,11 @@ alignedParameters(const FunctionDecl *Kernel, Unit &TU) {
   for (const ParmVarDecl *Parameter : Kernel->parameters())
     if (Parameter->getType()->isIntegerType() &&
         (Taken.areTested(Kernel, nameOf(Parameter)) ||
-         llvm::any_of(TU.get<Calls>().Launches, [&](const Launch &Start) {
+         llvm::any_of(TU.get<Calls>().to(Kernel), [&](const Call *Start) {
            const Expr *Given =
-               Start.argument(Parameter->getFunctionScopeIndex());
-           return Given && Start.Callee->getDefinition() == Kernel &&
-                  Taken.areTested(TU.Code.function(Start.Node),
-                                  nameOf(variableOf(Given)));
+               Start->argument(Parameter->getFunctionScopeIndex());
+           return Given && Taken.areTested(TU.Code.function(Start->Node),
+                                           nameOf(variableOf(Given)));
          })))
       Found.push_back(Parameter);
   return Found;
@@ -150,9 +151,7 @@ const ThreadFacts &ThreadDependence::of(const FunctionDecl *Kernel) {
   // A launch in a helper is seen for each caller, and once with no caller.
   SmallVector<const LaunchUse *> Clearest;
   int Best = 0;
-  for (const LaunchUse &Start : TU.get<MemoryFacts>().Launches) {
-    if (Start.Site.Callee->getDefinition() != Kernel)
-      continue;
+  for (const LaunchUse &Start : llvm::make_pointee_range(Launches[Kernel])) {
     const int Clarity = !volumeOf(extentOf(Start.Block))  ? 0
                         : !volumeOf(extentOf(Start.Grid)) ? 1
                                                           : 2;

@@ -20,6 +20,9 @@ struct Divergence {
   const Expr *Through;
   /// For a barrier: each warp reaches it with all of its lanes, or with none.
   bool KeepsWarpsWhole = false;
+
+  /// What stands for it in the function that has the condition.
+  const Expr *place() const { return Through ? Through : Site; }
 };
 
 /// A lane calls a warp function with a mask that leaves it out.
@@ -93,6 +96,7 @@ private:
   Unit &TU;
   std::vector<const FunctionDecl *> Kernels;
   llvm::DenseMap<const FunctionDecl *, unsigned> Features;
+  llvm::DenseMap<const FunctionDecl *, SmallVector<const LaunchUse *>> Launches;
   std::map<const FunctionDecl *, ThreadFacts> Known;
 };
 

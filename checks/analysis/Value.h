@@ -27,6 +27,17 @@ struct Block : Memory {
   SmallVector<unsigned, 2> Pointers;
 };
 
+/// A run of offsets in a block, from First up to but not including End.
+struct Bounds {
+  int64_t First = INT64_MIN;
+  int64_t End = INT64_MAX;
+
+  bool operator==(const Bounds &) const = default;
+  bool meets(Bounds Other) const {
+    return First < Other.End && Other.First < End;
+  }
+};
+
 /// A number, a pointer or neither. Iterators, smart pointers and Thrust's
 /// references count as pointers, and so does an lvalue: it is its address.
 struct Value {
@@ -37,6 +48,8 @@ struct Value {
   const Step *Trail = nullptr;
   /// The variable or member that this is the address of.
   const ValueDecl *Names = nullptr;
+  /// The array that a pointer stays in, whatever is added to it.
+  Bounds Array;
 
   static Value number(std::optional<Amount> Number) {
     return {nullptr, std::move(Number)};
@@ -57,6 +70,20 @@ struct Value {
     if (Number)
       Moved.Number = *Number + Bytes;
     return Target ? Moved : Value();
+  }
+  /// This address, as that of an array of so many bytes.
+  Value startOfArray(std::optional<int64_t> Bytes) const {
+    Value Start = *this;
+    const auto Offset = Target ? Number->constant() : std::nullopt;
+    if (int64_t End = 0;
+        Offset && Bytes && !llvm::AddOverflow(*Offset, *Bytes, End))
+      Start.Array = {*Offset, End};
+    return Start;
+  }
+  /// The offsets that a pointer may have.
+  Bounds reach() const {
+    const std::optional<int64_t> Offset = Number->constant();
+    return Offset && Offset != INT64_MAX ? Bounds{*Offset, *Offset + 1} : Array;
   }
   bool operator==(const Value &Other) const {
     return Target == Other.Target && Number == Other.Number &&

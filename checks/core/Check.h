@@ -9,12 +9,9 @@
 #include "checks/core/Claim.h"
 #include "checks/core/Rule.h"
 #include "checks/core/Unit.h"
-#include "llvm/Support/FormatVariadic.h"
 #include <deque>
 
 namespace clang::cudatidy {
-
-using llvm::formatv;
 
 /// What a program that runs the checks can add to clang-tidy's own handling.
 class Host {

@@ -5,20 +5,12 @@ namespace clang::cudatidy {
 
 static constexpr size_t Padding = 8;
 
-static bool opens(const RawToken &Token) {
-  return Token.isAnyOf({"(", "[", "{"});
-}
-
-static bool closes(const RawToken &Token) {
-  return Token.isAnyOf({")", "]", "}"});
-}
-
 static void pairBrackets(std::vector<RawToken> &All) {
   SmallVector<RawToken *> Open;
   for (RawToken &Token : All) {
-    if (opens(Token)) {
+    if (Token.opens()) {
       Open.push_back(&Token);
-    } else if (closes(Token) && !Open.empty()) {
+    } else if (Token.closes() && !Open.empty()) {
       Token.Partner = Open.back();
       Open.pop_back_val()->Partner = &Token;
     }
@@ -75,42 +67,20 @@ TokenSpan Tokens::in(SourceRange Range) {
   return Span.First && Span.First <= Span.Last ? Span : TokenSpan{};
 }
 
-TokenSpan statementAround(const RawToken *Token) {
-  auto Bounds = [](const RawToken &Each) {
-    return Each.isPadding() || Each.isAnyOf({";", "{", "}"});
-  };
-  TokenSpan Span{Token, Token};
-  while (!Bounds(Span.First[-1]))
-    --Span.First;
-  while (!Bounds(Span.Last[1]))
-    ++Span.Last;
-  return Span;
-}
-
-const RawToken *enclosingBracket(const RawToken *Token) {
-  for (--Token; !Token->isPadding(); --Token) {
-    if (opens(*Token))
-      return Token->Partner ? Token : nullptr;
-    if (closes(*Token) && Token->Partner)
-      Token = Token->Partner;
+std::vector<StringRef> spellingsIn(const std::string &Text) {
+  LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
+  Language.LineComment = Language.RawStringLiterals = true;
+  Lexer Reader({}, Language, Text.data(), Text.data(),
+               Text.data() + Text.size());
+  std::vector<StringRef> Spellings;
+  for (Token Next;;) {
+    Reader.LexFromRawLexer(Next);
+    if (Next.is(tok::eof))
+      return Spellings;
+    Spellings.emplace_back(Reader.getBufferLocation() - Next.getLength(),
+                           Next.getLength());
   }
-  return nullptr;
-}
-
-SmallVector<TokenSpan> itemsIn(const RawToken *Open) {
-  SmallVector<TokenSpan> Items;
-  const RawToken *Start = Open + 1;
-  for (const RawToken *Each = Start; Open->Partner && Each <= Open->Partner;
-       ++Each) {
-    if (Each == Open->Partner || Each->is(",")) {
-      if (Each > Start)
-        Items.push_back({Start, Each - 1});
-      Start = Each + 1;
-    } else if (opens(*Each) && Each->Partner) {
-      Each = Each->Partner;
-    }
-  }
-  return Items;
 }
 
 } // namespace clang::cudatidy

@@ -11,6 +11,8 @@
 
 namespace clang::cudatidy {
 
+constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
+
 /// Tokens lie in one array, padded at both ends with empty ones, so that a few
 /// neighbours can always be read as Token[-1] or Token[3].
 struct RawToken {
@@ -25,6 +27,8 @@ struct RawToken {
   bool isAnyOf(std::initializer_list<StringRef> Spellings) const {
     return llvm::is_contained(Spellings, Text);
   }
+  bool opens() const { return isAnyOf({"(", "[", "{"}); }
+  bool closes() const { return isAnyOf({")", "]", "}"}); }
   /// An identifier or a keyword.
   bool isWord() const { return Kind == tok::raw_identifier; }
   bool isPadding() const { return Kind == tok::eof; }
@@ -67,13 +71,7 @@ private:
   llvm::DenseMap<FileID, std::vector<RawToken>> Files;
 };
 
-/// The simple statement, or the head of the compound one, around a token.
-TokenSpan statementAround(const RawToken *Token);
-
-/// The bracket that opens the innermost pair around a token.
-const RawToken *enclosingBracket(const RawToken *Token);
-
-/// The comma-separated items between an opening bracket and its partner.
-SmallVector<TokenSpan> itemsIn(const RawToken *Open);
+/// The tokens of a text that is no part of a parse. They point into it.
+std::vector<StringRef> spellingsIn(const std::string &Text);
 
 } // namespace clang::cudatidy

@@ -13,6 +13,13 @@ StringRef Unit::setting(StringRef Name) const {
                                              : Found->second.Value;
 }
 
+bool Unit::encloses(const Stmt *Node, SourceLocation Loc) const {
+  const CharSourceRange Range =
+      Sources.getExpansionRange(Node->getSourceRange());
+  return Sources.isPointWithin(Sources.getExpansionLoc(Loc), Range.getBegin(),
+                               Range.getEnd());
+}
+
 CharSourceRange Unit::written(SourceRange Range) const {
   return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Range),
                                   Sources, AST.getLangOpts());
@@ -88,7 +95,6 @@ Location locate(const SourceManager &Sources, SourceLocation Loc,
   Location Where{Sources.getFileManager().getCanonicalName(*Entry).str(),
                  Offset, Length, Sources.getLineNumber(File, Offset),
                  Sources.getColumnNumber(File, Offset)};
-  constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
   if (Where.Line == 1 && Offset >= ByteOrderMark.size() &&
       Sources.getBufferData(File).starts_with(ByteOrderMark))
     Where.Column -= ByteOrderMark.size();

@@ -3,11 +3,14 @@
 #pragma once
 
 #include "checks/core/Finding.h"
-#include "checks/core/Tokens.h"
+#include "checks/core/Syntax.h"
 #include "checks/core/UserCode.h"
 #include "clang-tidy/ClangTidyOptions.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace clang::cudatidy {
+
+using llvm::formatv;
 
 class Unit {
 public:
@@ -34,6 +37,8 @@ public:
   bool isUsers(SourceLocation Loc) const {
     return Loc.isValid() && !Sources.isInSystemHeader(Loc);
   }
+  /// Whether Loc lies in a statement, or in the macro call that writes it.
+  bool encloses(const Stmt *Node, SourceLocation Loc) const;
   /// The characters of Range in a file. Invalid inside a macro's body.
   CharSourceRange written(SourceRange Range) const;
   /// The text of Range. Empty inside a macro's body.

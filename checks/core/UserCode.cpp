@@ -192,6 +192,11 @@ const VarDecl *UserCode::initialized(const Expr *Value) const {
   return nullptr;
 }
 
+StringRef nameOf(const NamedDecl *Declaration) {
+  return Declaration && Declaration->getIdentifier() ? Declaration->getName()
+                                                     : StringRef();
+}
+
 const Expr *asWritten(const Expr *Value) {
   for (const Expr *Before = nullptr; Value != Before;) {
     Before = Value;

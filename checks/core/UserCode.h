@@ -83,6 +83,9 @@ private:
   llvm::DenseMap<SourceLocation, unsigned> Instances;
 };
 
+/// The name of a declaration that has a plain one, else the empty string.
+StringRef nameOf(const NamedDecl *Declaration);
+
 /// An expression as it was written: without parentheses, implicit conversions
 /// and the copies made to pass it.
 const Expr *asWritten(const Expr *Value);

@@ -45,7 +45,7 @@ static constexpr Algorithm Table[] = {
     {"lower_bound", "bebep be", Finds},
     {"make_heap", "Be"},
     {"max_element", "be", Finds},
-    {"merge", "bebep", Apart | Writes},
+    {"merge", "bebeo", Apart | Writes | Algorithm::JoinsRanges},
     {"merge_by_key", "bebellpp", Apart},
     {"min_element", "be", Finds},
     {"minmax_element", "be"},

@@ -32,6 +32,8 @@ struct Algorithm {
     ReturnsInput = 4,
     /// The result is an iterator into the output.
     ReturnsOutput = 8,
+    /// The output is as long as both ranges together.
+    JoinsRanges = 16,
   };
 
   llvm::StringLiteral Name;

@@ -1,6 +1,5 @@
 #include "checks/cuda/Calls.h"
 #include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Types.h"
 
 namespace clang::cudatidy {
 
@@ -57,63 +56,6 @@ std::optional<Call> callOf(const Stmt *Node) {
     Read.Arguments.erase(Read.Arguments.begin());
   }
   return Read;
-}
-
-const Expr *addressedBy(const Expr *Value) {
-  Value = withoutCasts(Value);
-  if (const auto *Site = dyn_cast<CallExpr>(Value);
-      Site && nameOf(Site->getDirectCallee()) == "addressof" &&
-      isInStd(Site->getDirectCallee()))
-    return Site->getArg(0)->IgnoreParens();
-  const auto *Address = dyn_cast<UnaryOperator>(Value);
-  return Address && Address->getOpcode() == UO_AddrOf
-             ? Address->getSubExpr()->IgnoreParens()
-             : nullptr;
-}
-
-static bool isOnlyRead(const VarDecl *Variable, const Unit &TU) {
-  if (Variable->getType().isConstQualified() ||
-      Variable->getType()->isReferenceType())
-    return true;
-  return llvm::all_of(TU.Code.references(Variable), [&](const Expr *Use) {
-    const Stmt *Parent = TU.Code.parent(Use);
-    while (isa_and_nonnull<ParenExpr>(Parent))
-      Parent = TU.Code.parent(Parent);
-    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Parent);
-    return isa_and_nonnull<RecoveryExpr, UnaryExprOrTypeTraitExpr>(Parent) ||
-           (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
-                     Cast->getType().isConstQualified()));
-  });
-}
-
-const Expr *definingValue(const Expr *Value, const Unit &TU) {
-  constexpr int LongestChain = 8;
-  Value = withoutCasts(Value);
-  for (int Step = 0; Step < LongestChain; ++Step) {
-    const auto *Variable = dyn_cast_or_null<VarDecl>(variableOf(Value));
-    if (!Variable || isa<ParmVarDecl>(Variable) || !Variable->hasInit() ||
-        !(Variable->isLocalVarDecl() ||
-          Variable->getType().isConstQualified()) ||
-        !isOnlyRead(Variable, TU))
-      break;
-    Value = withoutCasts(Variable->getInit());
-  }
-  return Value;
-}
-
-const Expr *computedValue(const Expr *Value, const Unit &TU) {
-  Value = definingValue(Value, TU);
-  const auto *Site = dyn_cast<CallExpr>(Value);
-  const FunctionDecl *Helper = Site ? Site->getDirectCallee() : nullptr;
-  if (!Helper || !TU.isUsers(Helper->getLocation()) ||
-      Helper->isVirtualAsWritten())
-    return Value;
-  const auto *Body = dyn_cast_or_null<CompoundStmt>(Helper->getBody());
-  const auto *Return = Body && Body->size() == 1
-                           ? dyn_cast<ReturnStmt>(Body->body_front())
-                           : nullptr;
-  return Return && Return->getRetValue() ? withoutCasts(Return->getRetValue())
-                                         : Value;
 }
 
 static void readArgumentArray(const Expr *Array, Launch &Read) {
@@ -182,6 +124,11 @@ Calls::Calls(Unit &TU) {
         Launches.push_back(std::move(*Start));
     }
   }
+  for (const Call &Site : All)
+    ByCallee[Site.Callee->getCanonicalDecl()].push_back(&Site);
+  for (const Launch &Start : Launches)
+    if (!Start.HasChevrons)
+      ByCallee[Start.Callee->getCanonicalDecl()].push_back(&Start);
 }
 
 } // namespace clang::cudatidy

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "checks/core/Unit.h"
+#include "checks/cuda/Values.h"
 
 namespace clang::cudatidy {
 
@@ -44,22 +44,20 @@ struct Launch : Call {
 std::optional<Launch> launchOf(const Stmt *Node, const Unit &TU);
 
 /// Every call and launch in the user's code.
-struct Calls {
+class Calls {
+public:
   explicit Calls(Unit &TU);
 
   std::vector<Call> All;
   std::vector<Launch> Launches;
+
+  /// The calls of one function, and for a kernel its launches of any form.
+  ArrayRef<const Call *> to(const FunctionDecl *Callee) {
+    return ByCallee[Callee->getCanonicalDecl()];
+  }
+
+private:
+  std::map<const Decl *, SmallVector<const Call *, 1>> ByCallee;
 };
-
-/// The initializer of a local variable that nothing assigns to afterwards, if
-/// Value names one. Otherwise Value itself. Both come without casts.
-const Expr *definingValue(const Expr *Value, const Unit &TU);
-
-/// The same, and also what a helper of the user's returns, if that is all it
-/// does.
-const Expr *computedValue(const Expr *Value, const Unit &TU);
-
-/// The operand of a built-in `&` or of std::addressof, or null.
-const Expr *addressedBy(const Expr *Value);
 
 } // namespace clang::cudatidy

@@ -1,28 +1,9 @@
 #include "checks/cuda/DeviceCode.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/Algorithms.h"
 #include "checks/cuda/ExecutionSpace.h"
 
 namespace clang::cudatidy {
-
-TokenSpan bodyTokens(Unit &TU, const FunctionDecl *Function) {
-  const Stmt *Body = patternOf(Function)->getBody();
-  if (!Body || TU.written(Body->getSourceRange()).isInvalid())
-    return {};
-  const TokenSpan Span = TU.Raw.in(Body->getSourceRange());
-  return Span && Span.First->is("{") ? Span : TokenSpan{};
-}
-
-bool names(const Unit &TU, const RawToken &Token, const NamedDecl *Target) {
-  if (!Token.is(nameOf(Target)))
-    return false;
-  const ArrayRef<const NamedDecl *> Known = TU.Code.namedAt(Token.Loc);
-  if (Known.empty())
-    return isa<FieldDecl>(Target) || !(&Token)[-1].isAnyOf({".", "->"});
-  return llvm::any_of(Known, [&](const NamedDecl *Each) {
-    return Each->getLocation() == Target->getLocation() ||
-           Each->getCanonicalDecl() == Target->getCanonicalDecl();
-  });
-}
 
 /// Whether a function for both sides has different code for each. Only the
 /// host's has been parsed, which says nothing about the device.

@@ -48,11 +48,4 @@ struct DeviceCode {
   CallTree Everything;
 };
 
-/// The tokens of a function's body. Empty if a macro wrote it.
-TokenSpan bodyTokens(Unit &TU, const FunctionDecl *Function);
-
-/// Whether a token is the name of Target, or of its like in another instance
-/// of a template. A token that never reached the AST is judged by its spelling.
-bool names(const Unit &TU, const RawToken &Token, const NamedDecl *Target);
-
 } // namespace clang::cudatidy

@@ -1,14 +1,9 @@
 #include "checks/cuda/DroppedCode.h"
-#include "checks/cuda/DeviceCode.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/Handles.h"
 #include "clang/AST/ASTLambda.h"
 
 namespace clang::cudatidy {
-
-bool followsName(const RawToken *Open) {
-  return (Open[-1].isWord() && !Open[-1].isAnyOf({"return", "else"})) ||
-         Open[-1].isAnyOf({">", ">>>", "]"});
-}
 
 static bool isEmptied(const FunctionDecl *Function) {
   return Function->isTemplateInstantiation() && Function->isInvalidDecl();

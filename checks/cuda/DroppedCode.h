@@ -25,7 +25,4 @@ struct DroppedCode {
   std::vector<const VarDecl *> Locals;
 };
 
-/// Whether a `(` starts arguments or a condition, and not a nested expression.
-bool followsName(const RawToken *Open);
-
 } // namespace clang::cudatidy

@@ -1,7 +1,6 @@
 #include "checks/cuda/Functors.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/cuda/Handles.h"
-#include "checks/cuda/Types.h"
 
 namespace clang::cudatidy {
 

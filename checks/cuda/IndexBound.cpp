@@ -6,12 +6,7 @@ static const Expr *indexOf(const Expr *Element) {
   Element = asWritten(Element);
   if (const auto *Member = dyn_cast<MemberExpr>(Element))
     return indexOf(Member->getBase());
-  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Element))
-    return Subscript->getIdx();
-  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Element);
-  return Operator && Operator->getOperator() == OO_Subscript
-             ? Operator->getArg(1)
-             : nullptr;
+  return subscriptOf(Element).Index;
 }
 
 const Expr *boundOfIndex(const Expr *Element, const Unit &TU) {

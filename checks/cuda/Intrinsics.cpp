@@ -1,6 +1,5 @@
 #include "checks/cuda/Intrinsics.h"
-#include "checks/cuda/Positions.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/Calls.h"
 #include "clang/AST/Attr.h"
 
 namespace clang::cudatidy {

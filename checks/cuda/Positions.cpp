@@ -5,17 +5,6 @@
 
 namespace clang::cudatidy {
 
-std::optional<int64_t> constantOf(const Expr *Value, const Unit &TU) {
-  Value = definingValue(Value, TU);
-  Expr::EvalResult Result;
-  if (Value->isValueDependent() || !Value->EvaluateAsInt(Result, TU.AST))
-    return std::nullopt;
-  // Small enough that sums of offsets cannot overflow.
-  constexpr unsigned Widest = 48;
-  const std::optional<int64_t> Number = Result.Val.getInt().tryExtValue();
-  return Number && llvm::isIntN(Widest, *Number) ? Number : std::nullopt;
-}
-
 namespace {
 enum class Change : uint8_t { None, Stepped, Any };
 
@@ -50,14 +39,6 @@ private:
 
   Unit &TU;
   llvm::DenseMap<const VarDecl *, Change> Known;
-};
-
-struct CallsByCallee {
-  explicit CallsByCallee(Unit &TU) {
-    for (const Call &Site : TU.get<Calls>().All)
-      Sites[Site.Callee->getCanonicalDecl()].push_back(&Site);
-  }
-  llvm::DenseMap<const Decl *, SmallVector<const Call *>> Sites;
 };
 } // namespace
 
@@ -185,12 +166,13 @@ static const ParmVarDecl *parameterOf(const Position &Inside, Unit &TU) {
   return IsCallers ? Parameter : nullptr;
 }
 
-SmallVector<const Call *> callsDeciding(const Position &Inside, Unit &TU) {
+ArrayRef<const Call *> callsDeciding(const Position &Inside, Unit &TU) {
   const ParmVarDecl *Parameter = parameterOf(Inside, TU);
-  if (!Parameter)
+  const auto *Function =
+      Parameter ? dyn_cast<FunctionDecl>(Parameter->getDeclContext()) : nullptr;
+  if (!Function)
     return {};
-  return TU.get<CallsByCallee>().Sites.lookup(
-      cast<Decl>(Parameter->getDeclContext())->getCanonicalDecl());
+  return TU.get<Calls>().to(Function);
 }
 
 std::optional<Position> positionAtCall(const Position &Inside, const Call &Site,
@@ -228,6 +210,13 @@ static Identity compareObjects(const Expr *Left, const Expr *Right, Unit &TU) {
   Right = referent(Right);
   if (isa<CXXThisExpr>(Left) && isa<CXXThisExpr>(Right))
     return Identity::Same;
+  // A function that returns a container by value makes a new one each time.
+  if (Left != Right &&
+      llvm::all_of(std::array{Left, Right}, [](const Expr *Each) {
+        return isa<CallExpr>(Each) && Each->isPRValue() &&
+               containerOf(Each->getType());
+      }))
+    return Identity::Different;
   const ValueDecl *One = variableOf(Left);
   const ValueDecl *Other = variableOf(Right);
   if (One && Other && !declaresSameEntity(One, Other)) {
@@ -249,18 +238,11 @@ static Identity compareObjects(const Expr *Left, const Expr *Right, Unit &TU) {
                : Identity::Same;
   }
 
-  auto Subscript = [](const Expr *Row) -> std::array<const Expr *, 2> {
-    if (const auto *Plain = dyn_cast<ArraySubscriptExpr>(Row))
-      return {Plain->getBase(), Plain->getIdx()};
-    const auto *Site = dyn_cast<CXXOperatorCallExpr>(Row);
-    if (Site && Site->getOperator() == OO_Subscript &&
-        Site->getNumArgs() == 2 && isInStd(Site->getCalleeDecl()))
-      return {Site->getArg(0), Site->getArg(1)};
-    return {};
-  };
-  const auto [Rows, Index] = Subscript(Left);
-  const auto [OtherRows, OtherIndex] = Subscript(Right);
-  if (!Rows || !OtherRows)
+  const auto [Rows, Index] = subscriptOf(Left);
+  const auto [OtherRows, OtherIndex] = subscriptOf(Right);
+  // The user's own operator may give one object for several indices.
+  if (const std::optional<Call> Site = callOf(Left);
+      !Rows || !OtherRows || (Site && !isInStd(Site->Callee)))
     return Identity::Unknown;
   if (const Identity Outer = compareObjects(Rows, OtherRows, TU);
       Outer != Identity::Same)

@@ -25,13 +25,11 @@ std::optional<Position> positionAtCall(const Position &Inside, const Call &Site,
                                        Unit &TU);
 
 /// The calls of the function that has the position's base as a parameter.
-SmallVector<const Call *> callsDeciding(const Position &Inside, Unit &TU);
+ArrayRef<const Call *> callsDeciding(const Position &Inside, Unit &TU);
 
 enum class Identity : uint8_t { Same, Different, Unknown };
 
 /// Whether two positions have one base.
 Identity compareBases(const Position &Left, const Position &Right, Unit &TU);
-
-std::optional<int64_t> constantOf(const Expr *Value, const Unit &TU);
 
 } // namespace clang::cudatidy

@@ -27,6 +27,7 @@ enum class Role : char {
   Source = 'S',      ///< Memory that is read.
   Pointer = 'P',     ///< Memory that is neither read nor written.
   Symbol = 'Y',      ///< A __device__ or __constant__ variable.
+  Offset = 'O',      ///< Where in the symbol the bytes start.
   Bytes = 'N',
   Width = 'W', ///< The bytes in one row of a 2D region.
   Count = 'C', ///< A number of elements, where Bytes is the size of one.

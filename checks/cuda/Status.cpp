@@ -1,5 +1,4 @@
 #include "checks/cuda/Status.h"
-#include "checks/cuda/Types.h"
 #include "clang/AST/StmtCXX.h"
 
 namespace clang::cudatidy {

@@ -4,11 +4,6 @@
 
 namespace clang::cudatidy {
 
-StringRef nameOf(const NamedDecl *Declaration) {
-  return Declaration && Declaration->getIdentifier() ? Declaration->getName()
-                                                     : StringRef();
-}
-
 static bool isInNamespace(const Decl *Declaration, StringRef Name) {
   for (const DeclContext *Scope = Declaration->getDeclContext(); Scope;
        Scope = Scope->getParent())

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/core/UserCode.h"
 #include "clang/AST/DeclTemplate.h"
 
 namespace clang::cudatidy {
@@ -10,8 +11,6 @@ namespace clang::cudatidy {
 bool isInThrust(const Decl *Declaration);
 /// Whether it is in `std` or a namespace that implements it. Not `cuda::std`.
 bool isInStd(const Decl *Declaration);
-/// The name of a declaration that has a plain one, else the empty string.
-StringRef nameOf(const NamedDecl *Declaration);
 
 /// A library class that keeps its elements on a heap that it manages.
 struct Container {

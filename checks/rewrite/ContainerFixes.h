@@ -25,7 +25,4 @@ ContainerFix flattenMember(Unit &TU, const FieldDecl *Member);
 Claim flattenCaptures(Unit &TU, const LambdaExpr *Lambda,
                       ArrayRef<const ValueDecl *> Captured);
 
-/// Starts a claim on a declaration: its key, name and reach.
-void claim(Claim &Share, Unit &TU, const NamedDecl *Declaration);
-
 } // namespace clang::cudatidy

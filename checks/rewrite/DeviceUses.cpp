@@ -1,39 +1,9 @@
 #include "checks/rewrite/DeviceUses.h"
-#include "checks/cuda/DeviceCode.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/core/Mentions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {
-
-SmallVector<const RawToken *> allMentions(Unit &TU, const NamedDecl *Target) {
-  SmallVector<const RawToken *> Found;
-  for (const FileID File : TU.Code.files())
-    for (const RawToken &Token : TU.Raw.inFile(File))
-      if (names(TU, Token, Target) &&
-          !(Token.InDirective && (&Token)[1].isAnyOf({".", "/", ">"})))
-        Found.push_back(&Token);
-  return Found;
-}
-
-static bool endsOperand(const RawToken &Token) {
-  return (Token.isWord() && !Token.isAnyOf({"return", "else"})) ||
-         Token.isAnyOf({")", "]"}) || Token.Kind == tok::numeric_constant;
-}
-
-/// Whether a `(` starts an argument list, and not a nested expression.
-static bool startsArguments(const RawToken *Open) {
-  return Open->is("(") && (endsOperand(Open[-1]) || Open[-1].is(">")) &&
-         !(Open[-1].is(")") && Open[-1].Partner &&
-           Open[-1].Partner[-1].isAnyOf({"if", "for", "while"}));
-}
-
-static TokenSpan withParentheses(TokenSpan Span) {
-  while (Span.First[-1].Partner == Span.Last + 1 && Span.First[-1].is("(") &&
-         !startsArguments(Span.First - 1))
-    Span = {Span.First - 1, Span.Last + 1};
-  return Span;
-}
 
 /// Whether a function of the user's might take a reference and write to it.
 static bool mayTakeReference(Unit &TU, const RawToken &Callee) {
@@ -52,8 +22,7 @@ static bool mayTakeReference(Unit &TU, const RawToken &Callee) {
          Callee.is("swap");
 }
 
-static void noteElementAccess(Unit &TU, TokenSpan Element,
-                              DeviceUses::Usage &Seen) {
+void DeviceUses::Usage::noteAccess(Unit &TU, TokenSpan Element) {
   for (;; Element = withParentheses(Element)) {
     const RawToken *Next = Element.Last + 1;
     if (Next->is("[") && Next->Partner)
@@ -65,71 +34,28 @@ static void noteElementAccess(Unit &TU, TokenSpan Element,
   }
   const RawToken *Before = Element.First - 1;
   const RawToken *After = Element.Last + 1;
-  Seen.Writes |= Before->isAnyOf({"++", "--"}) ||
-                 After->isAnyOf({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=",
-                                 "^=", "<<=", ">>=", "++", "--"});
+  Writes |= isChanged(Element);
   const bool IsAddressed = Before->is("&") && !endsOperand(Before[-1]);
-  Seen.Writes |= IsAddressed && Before[-2].Text.starts_with("atomic");
+  Writes |= IsAddressed && Before[-2].Text.starts_with("atomic");
   const bool IsBound = Before->is("=") && Before[-2].isAnyOf({"&", "&&"});
   const RawToken *Open = enclosingBracket(Element.First);
   const bool IsPassed = Before->isAnyOf({"(", ","}) &&
                         After->isAnyOf({")", ","}) && Open &&
                         mayTakeReference(TU, Open[-1]);
-  Seen.MayWrite |=
-      Seen.Writes || IsAddressed || IsBound || IsPassed || After->is("(");
+  MayWrite |= Writes || IsAddressed || IsBound || IsPassed || After->is("(");
 }
 
-/// The one device function with this name, if there is exactly one.
-static const FunctionDecl *soleHelper(Unit &TU, const RawToken &Name) {
-  const FunctionDecl *Found = nullptr;
-  for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>()) {
-    if (!Name.is(nameOf(Function)))
-      continue;
-    if (Found && Found != patternOf(Function))
-      return nullptr;
-    Found = patternOf(Function);
-  }
-  return Found && Found->hasBody() && !isKernel(Found) &&
-                 !isa<CXXMethodDecl>(Found)
-             ? Found
-             : nullptr;
-}
-
-/// The helper's parameter that Argument is given to, and the call's bracket.
-static std::pair<const ParmVarDecl *, const RawToken *>
-receiverOf(Unit &TU, TokenSpan Argument) {
-  const RawToken *Open = enclosingBracket(Argument.First);
-  const FunctionDecl *Callee =
-      Open && Open->is("(") ? soleHelper(TU, Open[-1]) : nullptr;
-  // One in a header may have callers that this unit does not see.
-  if (!Callee ||
-      !TU.Sources.isInMainFile(Callee->getFirstDecl()->getLocation()))
-    return {};
-  for (const auto &[Item, Parameter] :
-       llvm::zip(itemsIn(Open), Callee->parameters()))
-    if (Item.First == Argument.First && Item.Last == Argument.Last)
-      return {Parameter, Open};
-  return {};
-}
-
-/// The last token of the statement that starts at First, or null.
-static const RawToken *endOfStatement(const RawToken *First) {
-  if (First->is("{"))
-    return First->Partner;
-  if (First->InDirective || First->isAnyOf({"do", "try"}))
-    return nullptr;
-  if (First->isAnyOf({"if", "for", "while", "switch"})) {
-    const RawToken *Close = First[First[1].is("constexpr") ? 2 : 1].Partner;
-    const RawToken *Last = Close ? endOfStatement(Close + 1) : nullptr;
-    return Last && First->is("if") && Last[1].is("else")
-               ? endOfStatement(Last + 2)
-               : Last;
-  }
-  // A brace here may be the block of a loop that a macro writes.
-  const RawToken *Last = First;
-  while (!Last->isAnyOf({";", "{", "}"}) && !Last->isPadding())
-    Last = std::max(Last + 1, Last->Partner);
-  return Last->is(";") ? Last : nullptr;
+SmallVector<Part::Need> DeviceUses::Usage::needsOf(const Part &Target) const {
+  using enum Part::Need;
+  const bool IsTable = AsRows || Target.Form == Part::Shape::Rows;
+  SmallVector<Part::Need> Needs{Any, IsTable ? Table : Flat,
+                                IsTable ? (MayWrite ? WriteRows : ReadRows)
+                                        : (MayWrite ? Write : Read)};
+  if (NeedsSize)
+    Needs.push_back(IsTable ? RowSizes : Size);
+  if (NeedsRowCount)
+    Needs.push_back(RowCount);
+  return Needs;
 }
 
 /// Text in parentheses, unless it stands by itself in the place of Span.
@@ -202,7 +128,7 @@ void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
   }
   if (Target.Form == Value) {
     Usage Access;
-    noteElementAccess(Edits.TU, Use, Access);
+    Access.noteAccess(Edits.TU, Use);
     if ((Access.MayWrite && !Target.Type->isPointerType()) ||
         (Use.First[-1].is("return") &&
          Current->getReturnType()->isReferenceType()))
@@ -245,7 +171,7 @@ void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
   // The pointer was indexed as if it pointed at the elements.
   Seen.AsFlat = true;
   replace(Use, Name);
-  noteElementAccess(Edits.TU, Item, Seen);
+  Seen.noteAccess(Edits.TU, Item);
 }
 
 DeviceUses::Vector DeviceUses::RowTable::row(TokenSpan Tokens,
@@ -295,7 +221,7 @@ void DeviceUses::rewriteVector(const Vector &Use, Usage &Seen) {
   const RawToken *Next = Use.Tokens.Last + 1;
   if (Next->is("[") && Next->Partner) {
     replace(Use.Tokens, Use.Pointer);
-    noteElementAccess(Edits.TU, {Use.Tokens.First, Next->Partner}, Seen);
+    Seen.noteAccess(Edits.TU, {Use.Tokens.First, Next->Partner});
   } else if (!(Next->isAnyOf({".", "->"})
                    ? rewriteMemberCall(Use, Next + 1, Seen)
                    : rewriteRangeFor(Use, Seen) || rewriteAlias(Use, Seen) ||
@@ -312,7 +238,7 @@ bool DeviceUses::rewriteMemberCall(const Vector &Use, const RawToken *Member,
   if (Member->is("at")) {
     replace({Whole.First, Member + 1}, Use.Pointer + "[");
     replace({Whole.Last, Whole.Last}, "]");
-    noteElementAccess(Edits.TU, Whole, Seen);
+    Seen.noteAccess(Edits.TU, Whole);
     return true;
   }
   std::string Text;
@@ -340,12 +266,12 @@ bool DeviceUses::rewriteMemberCall(const Vector &Use, const RawToken *Member,
   if (Member->isAnyOf({"data", "begin", "cbegin", "end", "cend"}))
     deduceIteratorType(Whole.First);
   Seen.NeedsSize |= Member->isAnyOf({"size", "empty", "end", "cend", "back"});
-  const ParmVarDecl *Receiver = receiverOf(Edits.TU, Whole).first;
+  const ParmVarDecl *Receiver = receiverOf(Whole).first;
   Seen.MayWrite |= Member->isAnyOf({"data", "begin", "end"}) &&
                    !(Receiver && Receiver->getType()->isPointerType() &&
                      Receiver->getType()->getPointeeType().isConstQualified());
   if (Member->isAnyOf({"front", "back"}))
-    noteElementAccess(Edits.TU, Whole, Seen);
+    Seen.noteAccess(Edits.TU, Whole);
   replace(Whole, Text);
   return true;
 }
@@ -461,203 +387,8 @@ bool DeviceUses::rewriteAlias(const Vector &Use, Usage &Seen) {
   return true;
 }
 
-/// Whether a template only indexes a parameter of deduced type, so that it
-/// takes a pointer as it stands.
-static bool onlyIndexes(Unit &TU, const FunctionDecl *Helper,
-                        const ParmVarDecl *Parameter, DeviceUses::Usage &Seen) {
-  const auto *Deduced =
-      Parameter->getType().getNonReferenceType()->getAs<TemplateTypeParmType>();
-  if (!Deduced || !bodyTokens(TU, Helper))
-    return false;
-  for (const RawToken &Token : bodyTokens(TU, Helper)) {
-    const RawToken *Next = &Token + 1;
-    if (!names(TU, Token, Parameter))
-      continue;
-    if (!Next->is("[") || !Next->Partner)
-      return false;
-    noteElementAccess(TU, {&Token, Next->Partner}, Seen);
-  }
-  const std::string Type =
-      TU.spell(Parameter->getType().getNonReferenceType().getUnqualifiedType());
-  return llvm::count_if(
-             TU.Raw.in(Helper->getSourceRange()),
-             [&](const RawToken &Token) { return Token.is(Type); }) == 1;
-}
-
-/// The values that stand in for a part that is used in this way.
-static SmallVector<Part::Need> needsOf(const Part &Target,
-                                       const DeviceUses::Usage &Seen) {
-  using enum Part::Need;
-  const bool AsRows = Seen.AsRows || Target.Form == Part::Shape::Rows;
-  SmallVector<Part::Need> Needs{Any, AsRows ? Table : Flat,
-                                AsRows ? (Seen.MayWrite ? WriteRows : ReadRows)
-                                       : (Seen.MayWrite ? Write : Read)};
-  if (Seen.NeedsSize)
-    Needs.push_back(AsRows ? RowSizes : Size);
-  if (Seen.NeedsRowCount)
-    Needs.push_back(RowCount);
-  return Needs;
-}
-
-void DeviceUses::rewriteHelper(const FunctionDecl *Callee, unsigned Index) {
-  const ParmVarDecl *Parameter = Callee->getParamDecl(Index);
-  DeviceUses Inner(Edits,
-                   partsOf(Edits, Parameter->getType(), nameOf(Parameter),
-                           Callee, Parameter->getLocation(), true));
-  Inner.Helpers = Helpers;
-  Inner.rewriteAll(Parameter, bodyTokens(Edits.TU, Callee), Callee);
-  // The caller may write through an element that is returned by reference.
-  const QualType Result = Callee->getReturnType();
-  const bool HandsOut = Result->isLValueReferenceType() &&
-                        !Result.getNonReferenceType().isConstQualified();
-  SmallVector<std::string> Declarations;
-  for (auto [Target, Seen] : llvm::zip(Inner.Parts, Inner.Usages)) {
-    Seen.IsUsed |= Target.Members.empty();
-    Seen.MayWrite |= HandsOut;
-    if (!Seen.IsUsed)
-      continue;
-    for (const Claim::Piece &Option :
-         declarationsOf(Edits, Target, Callee->getLocation()))
-      for (const Part::Need Wanted : needsOf(Target, Seen))
-        if (Option.When == Target.when(Wanted))
-          Declarations.push_back(Option.Text);
-  }
-  if (Declarations.empty() || Parameter->hasDefaultArg())
-    Edits.decline(Parameter->getLocation(),
-                  "this parameter cannot be replaced by its parts");
-  for (const FunctionDecl *Each : Callee->redecls())
-    Edits.replace(Each->getParamDecl(Index)->getSourceRange(),
-                  llvm::join(Declarations, ", "));
-  (*Helpers)[Parameter].Seen = Inner.Usages;
-}
-
-/// Whether a part of an argument can become that part of a parameter.
-static bool fits(const Part &Given, const Part &Taken) {
-  using enum Part::Shape;
-  if (Taken.Members.empty())
-    return (Given.Form == Taken.Form && Taken.Form != Value) ||
-           (Given.Form == Rows && Taken.Form == Pointer);
-  return !Given.Members.empty() && Given.Form == Taken.Form &&
-         Given.Members.back()->getLocation() ==
-             Taken.Members.back()->getLocation();
-}
-
-bool DeviceUses::passOn(TokenSpan Argument, ArrayRef<Part> Given,
-                        MutableArrayRef<Usage> Seen, StringRef Prefix) {
-  const auto [Parameter, Open] = receiverOf(Edits.TU, Argument);
-  if (!Parameter)
-    return false;
-  const auto *Callee = cast<FunctionDecl>(Parameter->getDeclContext());
-  if (!llvm::equal(Given,
-                   partsOf(Edits, Parameter->getType(), nameOf(Parameter),
-                           Callee, Parameter->getLocation(), true),
-                   fits))
-    return false;
-  const auto [Entry, IsNew] = Helpers->try_emplace(Parameter);
-  Entry->second.Callers.insert(Open - 1);
-  if (IsNew)
-    rewriteHelper(Callee, Parameter->getFunctionScopeIndex());
-
-  // With a helper that calls itself, nothing is known yet and none is added.
-  SmallVector<std::string> Values;
-  for (auto [Target, Outer, Inner] :
-       llvm::zip(Given, Seen, Entry->second.Seen)) {
-    if (!Inner.IsUsed)
-      continue;
-    Values.push_back(Prefix.str() + Target.Name);
-    if (Inner.NeedsSize)
-      Values.push_back(Prefix.str() +
-                       (Inner.AsRows ? Target.RowSizesName : Target.SizeName));
-    if (Inner.NeedsRowCount)
-      Values.push_back(Prefix.str() + Target.RowCountName);
-    for (const auto Fact :
-         {&Usage::IsUsed, &Usage::AsRows, &Usage::AsFlat, &Usage::NeedsSize,
-          &Usage::NeedsRowCount, &Usage::MayWrite, &Usage::Writes})
-      Outer.*Fact |= Inner.*Fact;
-  }
-  if (!Values.empty())
-    replace(Argument, llvm::join(Values, ", "));
-  return !Values.empty();
-}
-
-/// A struct, or a struct inside it, goes to a helper as the parts used there.
-bool DeviceUses::passObjectOn(TokenSpan Object, StringRef Prefix) {
-  ArrayRef<Part> Inside = Parts;
-  for (size_t Depth = 0; Object.Last[1].isAnyOf({".", "->"}); ++Depth) {
-    Object.Last += 2;
-    auto IsInside = [&](const Part &Each) {
-      return Depth < Each.Members.size() &&
-             Object.Last->is(nameOf(Each.Members[Depth]));
-    };
-    Inside = Inside.drop_until(IsInside).take_while(IsInside);
-  }
-  if (Object.First[-1].isAnyOf({"*", "&"}))
-    --Object.First;
-  return !Inside.empty() &&
-         passOn(Object, Inside,
-                MutableArrayRef(Usages).slice(Inside.begin() - Parts.begin(),
-                                              Inside.size()),
-                Prefix);
-}
-
-bool DeviceUses::rewriteHelperCall(const Vector &Use, Usage &Seen) {
-  if (const ParmVarDecl *Parameter = receiverOf(Edits.TU, Use.Tokens).first;
-      Parameter &&
-      onlyIndexes(Edits.TU, cast<FunctionDecl>(Parameter->getDeclContext()),
-                  Parameter, Seen)) {
-    replace(Use.Tokens, Use.Pointer);
-    return true;
-  }
-  const Part Given{
-      .Form = Part::Shape::Vector, .Name = Use.Pointer, .SizeName = Use.Size};
-  // The vector may be one row of what Seen describes.
-  const llvm::SaveAndRestore KeepShape(Seen.AsFlat);
-  return passOn(Use.Tokens, Given, Seen, "");
-}
-
-/// Adapts a call that gives a changed helper another vector parameter of a
-/// kernel. That parameter's own fix then finishes the job.
-bool DeviceUses::unpackForHelper(const RawToken *Callee,
-                                 const ParmVarDecl *Parameter,
-                                 const Usage &Seen) {
-  Unit &TU = Edits.TU;
-  if (!Callee[1].is("(") || !containerOf(Parameter->getType()) || Seen.AsRows)
-    return false;
-  const SmallVector<TokenSpan> Arguments = itemsIn(Callee + 1);
-  if (Parameter->getFunctionScopeIndex() >= Arguments.size())
-    return false;
-  const TokenSpan Argument = Arguments[Parameter->getFunctionScopeIndex()];
-  for (const FunctionDecl *Kernel : TU.Code.declared<FunctionDecl>()) {
-    if (!isKernel(Kernel) ||
-        !TU.Sources.isPointWithin(Callee->Loc, Kernel->getBeginLoc(),
-                                  Kernel->getEndLoc()))
-      continue;
-    for (const ParmVarDecl *Other : Kernel->parameters())
-      if (const auto Kind = containerOf(Other->getType());
-          Kind && Kind->IsVector && Argument.text() == nameOf(Other)) {
-        replace(Argument,
-                rawPointerTo(Argument.text(), *Kind) +
-                    (Seen.NeedsSize ? (", " + Argument.text() + ".size()").str()
-                                    : ""));
-        Edits.guess();
-        return true;
-      }
-  }
-  return false;
-}
-
 void DeviceUses::finish() {
-  for (const auto &[Parameter, Changed] : *Helpers) {
-    const auto *Callee = cast<FunctionDecl>(Parameter->getDeclContext());
-    for (const RawToken *Token : allMentions(Edits.TU, Callee))
-      if (!Changed.Callers.contains(Token) &&
-          llvm::none_of(Callee->redecls(),
-                        [&](const FunctionDecl *Each) {
-                          return Each->getLocation() == Token->Loc;
-                        }) &&
-          !unpackForHelper(Token, Parameter, Changed.Seen.front()))
-        Edits.decline(Token->Loc, quote(Callee) + " has another caller here");
-  }
+  settleOtherCallers();
   const bool NoneUsed =
       llvm::none_of(Usages, [](const Usage &Each) { return Each.IsUsed; });
   for (auto [Target, Seen] : llvm::zip(Parts, Usages)) {
@@ -666,7 +397,7 @@ void DeviceUses::finish() {
     if (Seen.AsRows && Seen.AsFlat)
       Edits.decline({}, "'" + Target.Name +
                             "' is used both as one vector and as several");
-    for (const Part::Need Wanted : needsOf(Target, Seen))
+    for (const Part::Need Wanted : Seen.needsOf(Target))
       Edits.need(Target.when(Wanted));
   }
 }

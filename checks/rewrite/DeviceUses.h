@@ -20,6 +20,11 @@ public:
     bool NeedsRowCount = false;
     bool MayWrite = false;
     bool Writes = false;
+
+    /// Takes in what the tokens around an element do with it.
+    void noteAccess(Unit &TU, TokenSpan Element);
+    /// The values that stand in for a part that is used in this way.
+    SmallVector<Part::Need> needsOf(const Part &Target) const;
   };
 
   DeviceUses(Editor &Edits, SmallVector<Part, 1> Parts)
@@ -81,6 +86,13 @@ private:
                                               const Vector &Target,
                                               Usage &Seen);
   bool rewriteAlias(const Vector &Use, Usage &Seen);
+  void replace(TokenSpan Span, StringRef Text);
+  void giveUp(TokenSpan Use);
+
+  // DeviceHelpers.cpp
+  /// The helper's parameter that Argument is given to, and the call's bracket.
+  std::pair<const ParmVarDecl *, const RawToken *>
+  receiverOf(TokenSpan Argument) const;
   bool rewriteHelperCall(const Vector &Use, Usage &Seen);
   bool passObjectOn(TokenSpan Object, StringRef Prefix);
   /// Changes the helper that takes Argument to take the parts in Given.
@@ -89,8 +101,7 @@ private:
   void rewriteHelper(const FunctionDecl *Callee, unsigned Index);
   bool unpackForHelper(const RawToken *Callee, const ParmVarDecl *Parameter,
                        const Usage &Seen);
-  void replace(TokenSpan Span, StringRef Text);
-  void giveUp(TokenSpan Use);
+  void settleOtherCallers();
 
   struct Helper {
     /// For each part of the parameter. Empty until the body has been read.
@@ -109,8 +120,5 @@ private:
   using HelperMap = std::map<const ParmVarDecl *, Helper>;
   std::shared_ptr<HelperMap> Helpers = std::make_shared<HelperMap>();
 };
-
-/// Every token in the user's files that is, or may be, the name of Target.
-SmallVector<const RawToken *> allMentions(Unit &TU, const NamedDecl *Target);
 
 } // namespace clang::cudatidy

@@ -1,5 +1,6 @@
 #include "checks/rewrite/Editor.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Index/USRGeneration.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Tooling/Inclusions/HeaderIncludes.h"
 
@@ -283,34 +284,50 @@ Editor &Editor::removeLines(TokenSpan Span, const std::string &When) {
   return *this;
 }
 
-Editor &Editor::include(SourceLocation Near, StringRef Header,
-                        std::string When) {
-  const FileID File = TU.Sources.getFileID(TU.Sources.getFileLoc(Near));
-  tooling::IncludeStyle Style;
-  Style.IncludeBlocks = tooling::IncludeStyle::IBS_Preserve;
-  Style.IncludeCategories = {
-      {"^<thrust/", 1, 0, true}, {"^<", 2, 0, true}, {".*", 3, 0, true}};
-  Style.IncludeIsMainRegex = "$";
-  Style.MainIncludeChar = tooling::IncludeStyle::MICD_Quote;
-  const tooling::HeaderIncludes Includes(
-      TU.Sources.getBufferName(TU.Sources.getLocForStartOfFile(File)),
-      TU.Sources.getBufferData(File), Style);
-  if (const auto Insertion =
-          Includes.insert(Header, true, tooling::IncludeDirective::Include)) {
-    const SourceLocation Loc =
-        TU.Sources.getComposedLoc(File, Insertion->getOffset());
-    add(Loc, Loc, {{std::move(When), Insertion->getReplacementText().str()}});
-  }
-  return *this;
-}
-
 namespace {
+/// What each file includes, read once however many fixes ask.
+class IncludeLists {
+public:
+  explicit IncludeLists(Unit &TU) : Sources(TU.Sources) {
+    Style.IncludeBlocks = tooling::IncludeStyle::IBS_Preserve;
+    Style.IncludeCategories = {
+        {"^<thrust/", 1, 0, true}, {"^<", 2, 0, true}, {".*", 3, 0, true}};
+    Style.IncludeIsMainRegex = "$";
+    Style.MainIncludeChar = tooling::IncludeStyle::MICD_Quote;
+  }
+
+  const tooling::HeaderIncludes &of(FileID File) {
+    return Lists
+        .try_emplace(File,
+                     Sources.getBufferName(Sources.getLocForStartOfFile(File)),
+                     Sources.getBufferData(File), Style)
+        .first->second;
+  }
+
+private:
+  const SourceManager &Sources;
+  tooling::IncludeStyle Style;
+  std::map<FileID, tooling::HeaderIncludes> Lists;
+};
+
 /// The names that fixes have taken, so that two fixes never pick the same one.
 struct TakenNames {
   explicit TakenNames(Unit &) {}
   std::map<std::pair<SourceLocation, std::string>, SourceLocation> Sites;
 };
 } // namespace
+
+Editor &Editor::include(SourceLocation Near, StringRef Header,
+                        std::string When) {
+  const FileID File = TU.Sources.getFileID(TU.Sources.getFileLoc(Near));
+  if (const auto Insertion = TU.get<IncludeLists>().of(File).insert(
+          Header, true, tooling::IncludeDirective::Include)) {
+    const SourceLocation Loc =
+        TU.Sources.getComposedLoc(File, Insertion->getOffset());
+    add(Loc, Loc, {{std::move(When), Insertion->getReplacementText().str()}});
+  }
+  return *this;
+}
 
 std::string Editor::freshName(StringRef Base, StringRef Word, const Decl *Scope,
                               SourceLocation Site) {
@@ -334,6 +351,20 @@ std::string Editor::freshName(StringRef Base, StringRef Word, const Decl *Scope,
                 .first->second == Site)
       return Name;
   }
+}
+
+void Editor::claim(const NamedDecl *Declaration) {
+  SmallString<128> Usr;
+  index::generateUSRForDecl(Declaration, Usr);
+  Share.Key = Usr.str();
+  Share.Name = nameOf(Declaration).str();
+  if (llvm::any_of(Declaration->redecls(), [&](const Decl *Each) {
+        return !TU.Sources.isInMainFile(Each->getLocation());
+      }))
+    Share.Visible = Reach::Header;
+  else if (isa<FunctionDecl>(Declaration) && !Declaration->isTemplated() &&
+           Declaration->isExternallyVisible())
+    Share.Visible = Reach::Linkage;
 }
 
 Editor &Editor::decline(SourceLocation Loc, std::string Reason,

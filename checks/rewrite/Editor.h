@@ -51,6 +51,8 @@ public:
   std::string freshName(StringRef Base, StringRef Word, const Decl *Scope,
                         SourceLocation Site);
 
+  /// Makes this a fix of a declaration that other units may see too.
+  void claim(const NamedDecl *Declaration);
   Editor &decline(SourceLocation Loc, std::string Reason,
                   std::string When = "");
   /// Makes this one fix for all the findings that name the same Node.

@@ -1,3 +1,4 @@
+#include "checks/core/Mentions.h"
 #include "checks/cuda/Calls.h"
 #include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/ExecutionSpace.h"
@@ -287,7 +288,7 @@ void MemberFix::declineHostUses() {
 }
 
 ContainerFix MemberFix::build() {
-  claim(Edits.Share, TU, Member);
+  Edits.claim(Member);
   Edits.Share.Name = nameOf(Class).str();
   Edits.guess();
   Target = partsOf(Edits, Member->getType(), nameOf(Member), Class,

@@ -1,27 +1,13 @@
-#include "checks/cuda/DeviceCode.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/Types.h"
 #include "checks/rewrite/ContainerFixes.h"
 #include "checks/rewrite/DeviceUses.h"
 #include "checks/rewrite/Shipment.h"
-#include "clang/Index/USRGeneration.h"
 
 namespace clang::cudatidy {
 
 using enum Part::Need;
-
-void claim(Claim &Share, Unit &TU, const NamedDecl *Declaration) {
-  SmallString<128> Usr;
-  index::generateUSRForDecl(Declaration, Usr);
-  Share.Key = Usr.str();
-  Share.Name = nameOf(Declaration).str();
-  if (llvm::any_of(Declaration->redecls(), [&](const Decl *Each) {
-        return !TU.Sources.isInMainFile(Each->getLocation());
-      }))
-    Share.Visible = Reach::Header;
-  else if (isa<FunctionDecl>(Declaration) && !Declaration->isTemplated() &&
-           Declaration->isExternallyVisible())
-    Share.Visible = Reach::Linkage;
-}
 
 namespace {
 
@@ -102,13 +88,9 @@ static const VarDecl *steadyVariable(const Expr *Value, const Unit &TU) {
       dyn_cast_or_null<VarDecl>(variableOf(withoutCasts(Value)));
   if (!Variable || Variable->getType().isConstQualified())
     return Variable;
-  const bool IsOnlyRead =
-      llvm::all_of(TU.Code.references(Variable), [&](const Expr *Use) {
-        const auto *Cast = dyn_cast_or_null<CastExpr>(TU.Code.parent(Use));
-        return Cast && Cast->getCastKind() == CK_LValueToRValue;
-      });
-  return IsOnlyRead && Variable->hasLocalStorage() &&
-                 !Variable->getType()->isReferenceType()
+  return Variable->hasLocalStorage() &&
+                 !Variable->getType()->isReferenceType() &&
+                 isOnlyRead(Variable, TU)
              ? Variable
              : nullptr;
 }
@@ -122,17 +104,12 @@ static bool isGivenHostObject(const Expr *Pointer, Unit &TU) {
       Parameter ? dyn_cast<FunctionDecl>(Parameter->getDeclContext()) : nullptr;
   if (!Function)
     return false;
-  bool IsCalled = false;
-  for (const Call &Site : TU.get<Calls>().All) {
-    if (Site.Callee->getCanonicalDecl() != Function->getCanonicalDecl())
-      continue;
+  const ArrayRef<const Call *> Sites = TU.get<Calls>().to(Function);
+  return !Sites.empty() && llvm::all_of(Sites, [&](const Call *Site) {
     const Expr *Given =
-        Site.argument(static_cast<int>(Parameter->getFunctionScopeIndex()));
-    if (!Given || !pointsToHostObject(Given, TU))
-      return false;
-    IsCalled = true;
-  }
-  return IsCalled;
+        Site->argument(static_cast<int>(Parameter->getFunctionScopeIndex()));
+    return Given && pointsToHostObject(Given, TU);
+  });
 }
 
 /// The array in `rows = new Vector[count]`, if count still is its length.
@@ -375,7 +352,7 @@ void ParameterFix::declineOtherUsesOfTypeParameter() {
 }
 
 ContainerFix ParameterFix::build() {
-  claim(Edits.Share, TU, Kernel);
+  Edits.claim(Kernel);
   Edits.Share.Key += "#" + std::to_string(Index);
   if (Kernel->getNumParams() != Instance->getNumParams() ||
       parameter()->isParameterPack())

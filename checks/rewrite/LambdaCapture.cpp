@@ -1,5 +1,6 @@
+#include "checks/core/Mentions.h"
 #include "checks/cuda/Calls.h"
-#include "checks/cuda/DeviceCode.h"
+#include "checks/cuda/Types.h"
 #include "checks/rewrite/ContainerFixes.h"
 #include "checks/rewrite/DeviceUses.h"
 

@@ -1,11 +1,10 @@
 #include "checks/rewrite/Parts.h"
+#include "checks/rewrite/TypeNames.h"
 #include "clang/Basic/CharInfo.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace clang::cudatidy {
 
 using enum Part::Need;
-using llvm::formatv;
 
 std::string Part::when(Need Wanted) const {
   return Scope + spell(Members) + ':' +
@@ -208,7 +207,7 @@ static std::string localType(Editor &Edits, const Source &From,
 /// The lines that bring the device's results back, in a Loop if one is given.
 static Pieces copyBack(Editor &Edits, const Source &From,
                        const std::string &When, const std::string &Loop,
-                       const std::string &OnDevice, const std::string &OnHost) {
+                       const std::string &OnDevice, const std::string &Start) {
   const SourceLocation Near = From.Site->getBeginLoc();
   if (!From.CanCopyBack) {
     Edits.decline(Near,
@@ -218,8 +217,8 @@ static Pieces copyBack(Editor &Edits, const Source &From,
     return {};
   }
   Edits.include(Near, "thrust/copy.h", When);
-  const std::string Copy = formatv(
-      "thrust::copy({0}.begin(), {0}.end(), {1}.begin());", OnDevice, OnHost);
+  const std::string Copy =
+      formatv("thrust::copy({0}.begin(), {0}.end(), {1});", OnDevice, Start);
   if (Loop.empty())
     return {{When, Copy}};
   return {{When, Loop}, {When, Edits.indentStep(From.Site) + Copy}};
@@ -228,18 +227,32 @@ static Pieces copyBack(Editor &Edits, const Source &From,
 std::string stageOnDevice(Editor &Edits, const Part &Target,
                           const Source &From) {
   const SourceLocation Near = From.Site->getBeginLoc();
+  std::string Element;
+  std::string Start = From.Text;
+  const char *Contents = "std::begin({0}), std::end({0})";
+  if (containerOf(From.Type)) {
+    Element = localType(Edits, From, plainElement(From.Type), From.Text);
+    Start += ".begin()";
+    Contents = "{0}.begin(), {0}.end()";
+  } else {
+    const ArrayType *Array = Edits.TU.AST.getAsArrayType(From.Type);
+    Element = typeNameIn(
+        Edits,
+        (Array ? Array->getElementType() : From.Type).getUnqualifiedType(),
+        Edits.TU.Code.function(From.Site), Near);
+    if (!Array) {
+      Start = "&" + Start;
+      Contents = "1, {0}";
+    }
+  }
   std::string Copy = localName(Edits, From, "device");
-  const Pieces After =
-      copyBack(Edits, From, Target.when(Write), "", Copy, From.Text);
   Edits
-      .surround(
-          From.Site,
-          {{Target.when(Flat),
-            formatv("thrust::device_vector<{0}> {1}({2}.begin(), "
-                    "{2}.end());",
-                    localType(Edits, From, plainElement(From.Type), From.Text),
-                    Copy, From.Text)}},
-          After, Target.when(Flat))
+      .surround(From.Site,
+                {{Target.when(Flat),
+                  formatv("thrust::device_vector<{0}> {1}({2});", Element, Copy,
+                          formatv(Contents, From.Text))}},
+                copyBack(Edits, From, Target.when(Write), "", Copy, Start),
+                Target.when(Flat))
       .include(Near, "thrust/device_vector.h", Target.when(Flat))
       .guess(Target.when(Flat));
   return Copy;
@@ -312,7 +325,8 @@ static Pieces tableValues(Editor &Edits, const Part &Target,
     After = copyBack(
         Edits, From, Target.when(WriteRows),
         formatv("for (size_t {0} = 0; {0} < {1}.size(); ++{0})", Item, Rows),
-        formatv("{0}[{1}]", Rows, Item), formatv("{0}[{1}]", From.Text, Item));
+        formatv("{0}[{1}]", Rows, Item),
+        formatv("{0}[{1}].begin()", From.Text, Item));
     Edits.guess(Target.when(WriteRows));
   }
   const std::string Loop =

@@ -81,7 +81,8 @@ Source sourceOf(Editor &Edits, const Expr *Value, const Expr *Site);
 /// Host data is copied to the device first, and back if it is written.
 Pieces valuesOf(Editor &Edits, const Part &Target, const Source &From);
 
-/// Copies a host vector to a new device vector, and returns that one's name.
+/// Copies a host vector, array or variable to a new device vector, and returns
+/// that one's name.
 std::string stageOnDevice(Editor &Edits, const Part &Target,
                           const Source &From);
 

@@ -1,17 +1,9 @@
 #include "checks/rewrite/Placement.h"
 #include "checks/cuda/Calls.h"
-#include "checks/cuda/Types.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
 
 namespace clang::cudatidy {
-
-static bool encloses(const Stmt *Node, SourceLocation Loc, const Unit &TU) {
-  const CharSourceRange Range =
-      TU.Sources.getExpansionRange(Node->getSourceRange());
-  return TU.Sources.isPointWithin(TU.Sources.getExpansionLoc(Loc),
-                                  Range.getBegin(), Range.getEnd());
-}
 
 bool isInScope(const ValueDecl *Variable, const Stmt *Place, const Unit &TU) {
   const auto *Local = dyn_cast<VarDecl>(Variable);
@@ -65,7 +57,7 @@ bool holdsAt(const Expr *Value, const Stmt *Place, Unit &TU) {
 const Stmt *outsideLoops(const Stmt *Node, SourceLocation Earlier,
                          const Unit &TU) {
   const Stmt *Outermost = Node;
-  for (; Node && !encloses(Node, Earlier, TU); Node = TU.Code.parent(Node))
+  for (; Node && !TU.encloses(Node, Earlier); Node = TU.Code.parent(Node))
     if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Node) &&
         Node->getBeginLoc().isFileID())
       Outermost = Node;

@@ -8,10 +8,6 @@
 
 namespace clang::cudatidy {
 
-/// The object, array or vector that a pointer expression is written to point
-/// at: `x` in `&x`, `&x[0]` and `x.data()`. Null if it shows none.
-const Expr *objectBehind(const Expr *Pointer);
-
 class Shipment {
 public:
   /// Recognises a local pointer that receives such an allocation.
@@ -34,16 +30,5 @@ private:
   SmallVector<const ApiCall *> Sites;
   SmallVector<const Launch *> Launches;
 };
-
-/// The `sizeof` of a container in a byte count, also behind a variable or a
-/// helper.
-const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU);
-
-/// Turns that `sizeof` into the size of the elements of Vector.
-void countElementBytes(Editor &Edits, const UnaryExprOrTypeTraitExpr *SizeOf,
-                       const Expr *Vector, const Expr *Site);
-
-/// Declines if a vector was declared empty and nothing sizes it before Site.
-void declineIfEmpty(Editor &Edits, const Expr *Vector, const Expr *Site);
 
 } // namespace clang::cudatidy

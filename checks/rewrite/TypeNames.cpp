@@ -1,6 +1,5 @@
 #include "checks/rewrite/TypeNames.h"
 #include "checks/cuda/Handles.h"
-#include "checks/cuda/Types.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace clang::cudatidy {

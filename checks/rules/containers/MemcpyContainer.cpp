@@ -1,5 +1,7 @@
 #include "checks/core/Check.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/DeviceCode.h"
+#include "checks/rewrite/ElementBytes.h"
 #include "checks/rewrite/MacroCopy.h"
 #include "checks/rewrite/Shipment.h"
 

@@ -1,7 +1,8 @@
 #include "checks/core/Check.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/Algorithms.h"
-#include "checks/cuda/DeviceCode.h"
-#include "checks/rewrite/DeviceUses.h"
+#include "checks/cuda/Types.h"
+#include "checks/rewrite/Editor.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace clang::cudatidy {

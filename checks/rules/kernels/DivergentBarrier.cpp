@@ -4,12 +4,6 @@
 namespace clang::cudatidy {
 namespace {
 
-bool isWithin(const Stmt *Node, const Stmt *Outer, const Unit &TU) {
-  while (Node && Node != Outer)
-    Node = TU.Code.parent(Node);
-  return Node != nullptr;
-}
-
 /// Warps that take different arms meet at whichever barrier each arm has.
 bool isMatchedInBothArms(const Expr *Condition, const ThreadFacts &Facts,
                          const Unit &TU) {
@@ -20,10 +14,11 @@ bool isMatchedInBothArms(const Expr *Condition, const ThreadFacts &Facts,
   auto HasBarrier = [&](const Stmt *Arm) {
     return llvm::any_of(Facts.Barriers, [&](const Divergence &Each) {
       return Each.KeepsWarpsWhole &&
-             isWithin(Each.Through ? Each.Through : Each.Site, Arm, TU);
+             TU.encloses(Arm, Each.place()->getBeginLoc());
     });
   };
-  return If && HasBarrier(If->getThen()) && HasBarrier(If->getElse());
+  return If && If->getElse() && HasBarrier(If->getThen()) &&
+         HasBarrier(If->getElse());
 }
 
 class DivergentBarrierCheck : public Check {
@@ -34,14 +29,13 @@ private:
   void inspect(Unit &TU) override {
     llvm::SmallPtrSet<const Expr *, 8> Reported;
     for (const ThreadFacts *Facts : TU.get<ThreadDependence>().cooperating())
-      for (const auto &[Site, Condition, Through, KeepsWarpsWhole] :
-           Facts->Barriers) {
-        const Expr *Where = Through ? Through : Site;
+      for (const Divergence &Seen : Facts->Barriers) {
+        const auto &[Site, Condition, Through, KeepsWarpsWhole] = Seen;
         if ((KeepsWarpsWhole && isMatchedInBothArms(Condition, *Facts, TU)) ||
-            !Reported.insert(Where).second)
+            !Reported.insert(Condition).second)
           continue;
         Report &Entry = report(
-            Where,
+            Seen.place(),
             formatv("only some threads of the block reach {0}, because {1} "
                     "differs between them, so the kernel can hang or read "
                     "unfinished data",

@@ -1,7 +1,6 @@
 #include "checks/analysis/ThreadDependence.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Positions.h"
 #include "checks/rewrite/TypeNames.h"
 
 namespace clang::cudatidy {

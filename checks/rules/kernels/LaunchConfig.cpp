@@ -1,8 +1,6 @@
 #include "checks/analysis/Faults.h"
 #include "checks/analysis/ThreadDependence.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Positions.h"
-#include "checks/cuda/Types.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {

@@ -1,13 +1,12 @@
 #include "checks/analysis/ThreadDependence.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Types.h"
 
 namespace clang::cudatidy {
 namespace {
 
 /// Lanes may meet in two calls of one warp function, one in each branch.
 bool hasCounterpart(const Divergence &Seen, const Unit &TU) {
-  const Stmt *Branch = Seen.Through ? Seen.Through : Seen.Site;
+  const Stmt *Branch = Seen.place();
   const StringRef Name = nameOf(callOf(Branch)->Callee);
   auto Calls = [&](auto &Self, const Stmt *Node) -> bool {
     const std::optional<Call> Site = callOf(Node);
@@ -19,9 +18,7 @@ bool hasCounterpart(const Divergence &Seen, const Unit &TU) {
   for (; Branch; Branch = TU.Code.parent(Branch))
     if (const auto *If = dyn_cast<IfStmt>(Branch);
         If && Calls(Calls, If->getThen()) && Calls(Calls, If->getElse()) &&
-        TU.Sources.isPointWithin(Seen.Condition->getBeginLoc(),
-                                 If->getCond()->getBeginLoc(),
-                                 If->getCond()->getEndLoc()))
+        TU.encloses(If->getCond(), Seen.Condition->getBeginLoc()))
       return true;
   return false;
 }
@@ -43,11 +40,12 @@ private:
                     "the mask needs one bit for each lane that makes the call; "
                     "a whole warp is 0xffffffff");
       for (const Divergence &Seen : Facts->WarpCalls) {
-        const Expr *Where = Seen.Through ? Seen.Through : Seen.Site;
-        if (!Reported.insert(Where).second || hasCounterpart(Seen, TU))
+        // One condition may hold a whole sorting network.
+        if (Reported.contains(Seen.place()) || hasCounterpart(Seen, TU) ||
+            !Reported.insert(Seen.Condition).second)
           continue;
         Report &Entry =
-            report(Where,
+            report(Seen.place(),
                    formatv("the mask of {0} names lanes that {1} keeps from "
                            "calling it, so the warp can hang or get undefined "
                            "values",

@@ -3,9 +3,8 @@
 #include "checks/core/Check.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/cuda/IndexBound.h"
-#include "checks/cuda/Positions.h"
+#include "checks/cuda/Types.h"
 #include "checks/rewrite/Placement.h"
-#include "checks/rewrite/Shipment.h"
 #include "checks/rewrite/TypeNames.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -142,16 +141,9 @@ private:
                   !Use.IsGuarded && Use.Pointer.Now.Size != Amount() &&
                   !Reported.contains(Use.Site) &&
                   !Reported.contains(Use.Pointer.Target->Origin) &&
-                  !isAddressOfWrongThing(Use.Node);
+                  !isAddressOfHolder(Use.Node);
          }))
       reportOverrun(TU, Found);
-  }
-
-  /// Other checks report these.
-  static bool isAddressOfWrongThing(const Expr *Operand) {
-    const Expr *Object = addressedBy(Operand);
-    return Object && (Object->getType()->isPointerType() ||
-                      containerOf(Object->getType()));
   }
 
   static bool isVectorSize(const Count &Given, Unit &TU) {

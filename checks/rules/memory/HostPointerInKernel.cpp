@@ -4,7 +4,6 @@
 #include "checks/cuda/Positions.h"
 #include "checks/rewrite/Parts.h"
 #include "checks/rewrite/Placement.h"
-#include "checks/rewrite/TypeNames.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -34,38 +33,6 @@ Partners partnersOf(Unit &TU, const Access &Use) {
   return Found;
 }
 
-/// Copies an array or a single variable to the device, and names the copy.
-std::string stageObject(Editor &Edits, const Expr *Object, const Expr *Site,
-                        bool Writes) {
-  Unit &TU = Edits.TU;
-  const SourceLocation Near = Site->getBeginLoc();
-  const auto *Array = TU.AST.getAsConstantArrayType(Object->getType());
-  const std::string Name = Edits.operand(Object);
-  const std::string Start = Array ? Name : "&" + Name;
-  std::string Copy = Edits.freshName(nameOf(variableOf(Object)), "device",
-                                     TU.Code.owner(Site), Near);
-  const std::string Element =
-      typeNameIn(Edits,
-                 (Array ? Array->getElementType() : Object->getType())
-                     .getUnqualifiedType(),
-                 TU.Code.function(Site), Near);
-  Pieces After;
-  if (Writes) {
-    After.push_back({"", formatv("thrust::copy({0}.begin(), {0}.end(), {1});",
-                                 Copy, Start)});
-    Edits.include(Near, "thrust/copy.h");
-  }
-  Edits
-      .surround(Site,
-                {{"", formatv(Array ? "thrust::device_vector<{0}> "
-                                      "{1}(std::begin({2}), std::end({2}));"
-                                    : "thrust::device_vector<{0}> {1}(1, {2});",
-                              Element, Copy, Name)}},
-                After)
-      .include(Near, "thrust/device_vector.h");
-  return Copy;
-}
-
 void passDeviceCopy(Editor &Edits, const Access &Use, const Launch &Start,
                     bool Writes) {
   Unit &TU = Edits.TU;
@@ -88,8 +55,7 @@ void passDeviceCopy(Editor &Edits, const Access &Use, const Launch &Start,
   Edits.need(Whole.when(Part::Need::Flat));
   Edits.need(Whole.when(Writes ? Part::Need::Write : Part::Need::Read));
   const std::string Copy =
-      Kind ? stageOnDevice(Edits, Whole, sourceOf(Edits, Object, Start.Node))
-           : stageObject(Edits, Object, Start.Node, Writes);
+      stageOnDevice(Edits, Whole, sourceOf(Edits, Object, Start.Node));
   Edits.replace(withoutCasts(Use.Node)->getSourceRange(),
                 "thrust::raw_pointer_cast(" + Copy + ".data())");
 }

@@ -1,7 +1,6 @@
 #include "checks/analysis/Faults.h"
 #include "checks/analysis/Layout.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Types.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
@@ -15,9 +14,7 @@ bool contradictsKind(const ApiUse &Copy, Role Operand, const ASTContext &AST) {
       Pointer->is(Memory::Kind::Symbol))
     return false;
   // The address of a pointer or of a container is a mistake of another kind.
-  if (const Expr *Object = addressedBy(Copy.Site[Operand]);
-      Object &&
-      (Object->getType()->isPointerType() || containerOf(Object->getType())))
+  if (isAddressOfHolder(Copy.Site[Operand]))
     return false;
   return Pointer->space() == (*SaysDevice ? Space::Host : Space::Device);
 }

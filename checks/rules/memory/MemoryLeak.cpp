@@ -1,6 +1,6 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/DeviceCode.h"
+#include "checks/core/Mentions.h"
 #include "checks/rewrite/Placement.h"
 
 namespace clang::cudatidy {
@@ -52,6 +52,11 @@ private:
   void inspect(Unit &TU) override {
     const MemoryFacts &Facts = TU.get<MemoryFacts>();
     for (const Loss &Lost : Facts.Losses) {
+      if (const auto *Result = dyn_cast<CallExpr>(Lost.At);
+          Result && !Lost.Holder)
+        report(Result, formatv("the {0} that {1} returns is never freed",
+                               describe(Lost.Target->Where), TU.quote(Result)))
+            .notes(trace(TU, Reading{Lost.Target}));
       // An allocation into a parameter is cuda-pointer-indirection's.
       if (!Lost.Holder || isa<ParmVarDecl>(Lost.Holder) ||
           isReleasedElsewhere(Lost, Facts))

@@ -1,6 +1,5 @@
 #include "checks/analysis/Layout.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Positions.h"
 #include "checks/cuda/RuntimeApi.h"
 #include "checks/rewrite/Placement.h"
 

@@ -1,6 +1,5 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Types.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
@@ -12,6 +11,16 @@ const Expr *addressedPointer(const Expr *Argument) {
   return Object && Object->getType()->isPointerType() && variableOf(Object)
              ? Object
              : nullptr;
+}
+
+/// Whether a size is that of a number that Pointer points to.
+bool isSizeOfElement(const Expr *Bytes, const Expr *Pointer, const Unit &TU) {
+  const auto *SizeOf = dyn_cast_or_null<UnaryExprOrTypeTraitExpr>(
+      Bytes ? definingValue(Bytes, TU) : nullptr);
+  const QualType Element = Pointer->getType()->getPointeeType();
+  return SizeOf && Element->isArithmeticType() &&
+         ASTContext::hasSameUnqualifiedType(SizeOf->getTypeOfArgument(),
+                                            Element);
 }
 
 Claim dropAmpersand(Unit &TU, const Expr *Argument) {
@@ -124,8 +133,10 @@ private:
                              kindSaysDevice(Use.Site, Operand, TU.AST) == true;
     const bool IsOfOtherSize =
         Bytes && !Bytes->soleUnknown() &&
-        Bytes !=
-            Amount(TU.AST.getTypeSizeInChars(Pointer->getType()).getQuantity());
+        (Bytes !=
+             Amount(
+                 TU.AST.getTypeSizeInChars(Pointer->getType()).getQuantity()) ||
+         isSizeOfElement(Use.Site[Role::Bytes], Pointer, TU));
     if (Operand != Role::Freed &&
         !(WantsDevice && Use[Operand]->space() == Space::Host) &&
         !(IsPlain && IsOfOtherSize))

@@ -21,7 +21,8 @@ private:
           Found.Where,
           formatv("{0} reaches the GPU with {1} still pointing at host memory, "
                   "which cannot be used there",
-                  TU.quote(Use.Node),
+                  Use.Node == Use.Site ? "a global variable"
+                                       : TU.quote(Use.Node),
                   Last && isa<FieldDecl>(Last->Holder)
                       ? "its member " + quote(Last->Holder)
                       : "a pointer in it"));

@@ -2,7 +2,6 @@
 #include "checks/analysis/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Types.h"
 #include "checks/rewrite/Placement.h"
 
 namespace clang::cudatidy {

@@ -36,6 +36,10 @@ public:
 private:
   void inspect(Unit &TU) override {
     llvm::SmallPtrSet<const Memory *, 8> Reported;
+    llvm::DenseSet<const Expr *> Updates;
+    for (const Access &Each : TU.get<MemoryFacts>().Accesses)
+      if (Each.Use && Each.Writes)
+        Updates.insert(Each.Use);
     for (const auto &Found :
          faults(TU.get<MemoryFacts>().Accesses, readsFreshMemory)) {
       const Access &Use = Found.Seen;
@@ -49,10 +53,7 @@ private:
         Entry.note(Use.Use->getBeginLoc(), "the GPU reads it here");
       Entry.notes(trace(TU, Found, Use.Pointer));
       // Zero is the start of a sum; for a plain read, an upload is missing.
-      if (llvm::any_of(
-              TU.get<MemoryFacts>().Accesses, [&](const Access &Other) {
-                return Other.Use && Other.Use == Use.Use && Other.Writes;
-              }))
+      if (Updates.contains(Use.Use))
         Entry.fix(zero(TU, Use.Pointer.Target->Origin));
     }
   }

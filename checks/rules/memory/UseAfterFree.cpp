@@ -1,6 +1,5 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Types.h"
 
 namespace clang::cudatidy {
 namespace {

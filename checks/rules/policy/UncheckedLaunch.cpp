@@ -44,12 +44,9 @@ bool ErrorReads::follow(const Expr *Site, unsigned Depth) {
         return Each != Site && reads(Each);
       }))
     return true;
-  SmallVector<const Expr *> Callers;
-  for (const Call &Each : TU.get<Calls>().All)
-    if (declaresSameEntity(Each.Callee, Function))
-      Callers.push_back(Each.Node);
-  return !Callers.empty() && llvm::all_of(Callers, [&](const Expr *Caller) {
-    return follow(Caller, Depth + 1);
+  const ArrayRef<const Call *> Callers = TU.get<Calls>().to(Function);
+  return !Callers.empty() && llvm::all_of(Callers, [&](const Call *Caller) {
+    return follow(Caller->Node, Depth + 1);
   });
 }
 

@@ -8,15 +8,6 @@
 namespace clang::cudatidy {
 namespace {
 
-bool startsStatement(const RawToken *Token) {
-  const RawToken *Open = enclosingBracket(Token);
-  const RawToken &Before = Token[-1];
-  return Open && Open->is("{") &&
-         (Before.isAnyOf({";", "{", "}", "else"}) ||
-          (Before.is(")") && Before.Partner &&
-           Before.Partner[-1].isAnyOf({"if", "for", "while"})));
-}
-
 /// Whether an expression may mean another element when it is repeated.
 bool hasEffects(TokenSpan Span) {
   return llvm::any_of(Span, [](const RawToken &Token) {
@@ -73,10 +64,6 @@ public:
     const TokenSpan Use = whole();
     const std::string Type =
         typeNameIn(Edits, Element, Object.Function, Use.First->Loc);
-    const bool Changes =
-        Use.First[-1].isAnyOf({"++", "--"}) ||
-        Use.Last[1].isAnyOf({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=",
-                             "^=", "<<=", ">>=", "++", "--"});
     const bool MayChange =
         next()[2].is("(") && llvm::none_of(Members, [](const NamedDecl *Each) {
           const auto *Method =
@@ -86,7 +73,7 @@ public:
     const bool IsStatement = startsStatement(Use.First) && Use.Last[1].is(";");
     if (Use.First->InDirective)
       Edits.decline(Use.First->Loc, "this code is in the body of a macro");
-    else if (Changes || (MayChange && IsStatement) ||
+    else if (isChanged(Use) || (MayChange && IsStatement) ||
              (IsStatement && Use.Last->is(")") &&
               Use.Last != next()[2].Partner))
       writeBack(Edits, Type);

@@ -1,9 +1,9 @@
 #include "checks/core/Check.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/Algorithms.h"
-#include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/cuda/Handles.h"
-#include "checks/rewrite/ContainerFixes.h"
+#include "checks/cuda/Types.h"
 #include "checks/rewrite/Editor.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/MapVector.h"
@@ -134,9 +134,9 @@ bool isNeedlessCopy(Unit &TU, const FunctionDecl *Function, unsigned Index) {
 /// Whether the function is called, and only with vectors that it can take over.
 bool getsOnlyTemporaries(Unit &TU, const FunctionDecl *Function, int Index) {
   bool IsCalled = false;
-  for (const Call &Site : TU.get<Calls>().All)
-    if (declaresSameEntity(Site.Callee, Function) && Site.argument(Index)) {
-      if (asWritten(Site.argument(Index))->isLValue())
+  for (const Call *Site : TU.get<Calls>().to(Function))
+    if (Site->argument(Index)) {
+      if (asWritten(Site->argument(Index))->isLValue())
         return false;
       IsCalled = true;
     }
@@ -147,7 +147,7 @@ bool getsOnlyTemporaries(Unit &TU, const FunctionDecl *Function, int Index) {
 Editor passByReference(Unit &TU, const FunctionDecl *Function, unsigned Index) {
   Editor Edits(TU, "take the vector by const reference");
   const FunctionDecl *Written = patternOf(Function);
-  claim(Edits.Share, TU, Written);
+  Edits.claim(Written);
   Edits.Share.Key += "#copy" + std::to_string(Index);
   Edits.Share.AwaitsDefinition = !Written->isDefined();
   for (const FunctionDecl *Each : Written->redecls()) {

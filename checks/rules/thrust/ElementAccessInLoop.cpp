@@ -1,9 +1,10 @@
 #include "checks/core/Check.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/Algorithms.h"
-#include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/cuda/Handles.h"
 #include "checks/cuda/Positions.h"
+#include "checks/cuda/Types.h"
 #include "checks/rewrite/TypeNames.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
@@ -223,6 +224,26 @@ bool transfers(const Call &Site, const Unit &TU) {
          !(Outer && Outer->getOperator() == OO_Amp);
 }
 
+/// The transfer in an accessor, which reaches the element that it is asked for.
+std::optional<Call> transferIn(const FunctionDecl *Callee, const Unit &TU) {
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Callee->getBody());
+  if (!Body || Body->size() != 1 || !isa<Expr, ReturnStmt>(Body->body_front()))
+    return std::nullopt;
+  for (const Stmt *Node : TU.Code.statementsOf(Callee->getDefinition())) {
+    std::optional<Call> Site = callOf(Node);
+    if (!Site || !transfers(*Site, TU) || Site->Arguments.empty())
+      continue;
+    SmallVector<const Stmt *> Parts;
+    collect(Site->Arguments[0], Parts);
+    if (llvm::any_of(Parts, [](const Stmt *Each) {
+          const auto *Name = dyn_cast<DeclRefExpr>(Each);
+          return Name && isa<ParmVarDecl>(Name->getDecl());
+        }))
+      return Site;
+  }
+  return std::nullopt;
+}
+
 class ElementAccessInLoopCheck : public Check {
 public:
   using Check::Check;
@@ -235,7 +256,6 @@ private:
   };
 
   void inspect(Unit &TU) override {
-    std::map<const Stmt *, Loop> Loops;
     llvm::MapVector<std::pair<const Loop *, const ValueDecl *>, Traffic> Found;
     SmallVector<std::pair<const Call *, const Expr *>> Steady;
     auto Add = [&](const Loop &Around, const Expr *Vector, const Expr *Access) {
@@ -255,22 +275,14 @@ private:
         Add(Around, Vector, Vector);
     }
     for (const Call &Site : TU.get<Calls>().All) {
-      if (!transfers(Site, TU))
+      if (!transfers(Site, TU)) {
+        inspectAccessor(TU, Site);
         continue;
+      }
       const Expr *Vector = containerOf(asWritten(Site.Object)->getType())
                                ? asWritten(Site.Object)
                                : positionOf(Site.Object, TU).Base;
-      const Loop *Chosen = nullptr;
-      for (const Stmt *Up = Site.Node; Up; Up = TU.Code.parent(Up)) {
-        if (!isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Up) ||
-            TU.Code.function(Up) != TU.Code.function(Site.Node))
-          continue;
-        const Loop &Around = Loops.try_emplace(Up, Up, TU).first->second;
-        if (Around.isWorthACopy() && !Around.declares(Vector) &&
-            (nameOf(Site.Callee) == "push_back" || Around.drives(Site.Node)))
-          Chosen = &Around;
-      }
-      if (Chosen)
+      if (const Loop *Chosen = loopDriving(TU, Site, Vector))
         Add(*Chosen, Vector, Site.Node);
       else
         Steady.emplace_back(&Site, Vector);
@@ -281,14 +293,46 @@ private:
       for (const auto &[Site, Vector] : Steady)
         if (variableOf(Vector) == Key.second && Entry.Around->holds(Site->Node))
           Entry.Accesses.push_back(Site->Node);
-      report(Entry.Accesses.front(),
-             formatv("this loop reaches {0} one element at a time, and each "
-                     "access is a separate transfer between host and GPU; copy "
-                     "all elements at once, or use a Thrust algorithm",
-                     TU.quote(Entry.Vector)))
+      reportAccess(TU, Entry.Accesses.front(), Entry.Vector)
           .fix(Entry.Around->fix(Entry.Vector, Entry.Accesses));
     }
   }
+
+  /// The outermost loop that takes a call through the elements of Vector.
+  const Loop *loopDriving(Unit &TU, const Call &Site, const Expr *Vector) {
+    const Loop *Chosen = nullptr;
+    for (const Stmt *Up = Site.Node; Up; Up = TU.Code.parent(Up)) {
+      if (!isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Up) ||
+          TU.Code.function(Up) != TU.Code.function(Site.Node))
+        continue;
+      const Loop &Around = Loops.try_emplace(Up, Up, TU).first->second;
+      if (Around.isWorthACopy() && !Around.declares(Vector) &&
+          (nameOf(Site.Callee) == "push_back" || Around.drives(Site.Node)))
+        Chosen = &Around;
+    }
+    return Chosen;
+  }
+
+  void inspectAccessor(Unit &TU, const Call &Site) {
+    const std::optional<Call> Inner = TU.isUsers(Site.Callee->getLocation())
+                                          ? transferIn(Site.Callee, TU)
+                                          : std::nullopt;
+    if (Inner && loopDriving(TU, Site, Site.Object ? Site.Object : Site.Node))
+      reportAccess(TU, Site.Node, Inner->Object)
+          .note(Inner->Node->getBeginLoc(),
+                quote(Site.Callee) + " makes the transfer here");
+  }
+
+  Report &reportAccess(Unit &TU, const Expr *Access, const Expr *Vector) {
+    return report(
+        Access,
+        formatv("this loop reaches {0} one element at a time, and each "
+                "access is a separate transfer between host and GPU; copy "
+                "all elements at once, or use a Thrust algorithm",
+                TU.quote(Vector)));
+  }
+
+  std::map<const Stmt *, Loop> Loops;
 };
 
 } // namespace

@@ -1,8 +1,9 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/DeviceCode.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/IndexBound.h"
 #include "checks/cuda/Positions.h"
+#include "checks/cuda/Types.h"
 #include "checks/rewrite/Placement.h"
 
 namespace clang::cudatidy {
@@ -27,7 +28,8 @@ std::pair<const Expr *, std::string> expectedCount(Editor &Edits,
   const Expr *Count =
       Site ? boundAtLaunch(Use.Use, Use.Site, TU) : boundOfIndex(Use.Node, TU);
   if (const auto Algorithm = Site ? algorithmCallOf(*Site) : std::nullopt;
-      Algorithm && Use.Bytes && Use.Pointer.Number == Amount()) {
+      Algorithm && Use.Bytes && Use.Pointer.Number == Amount() &&
+      !Algorithm->has(Algorithm::JoinsRanges)) {
     const Position First = positionOf(Algorithm->Arguments[0], TU);
     const Position Last = positionOf(Algorithm->Arguments[1], TU);
     if (Algorithm->operand(1) == Operand::Count)

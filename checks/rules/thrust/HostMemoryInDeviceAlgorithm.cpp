@@ -1,4 +1,5 @@
 #include "checks/analysis/Faults.h"
+#include "checks/analysis/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/Functors.h"
 #include "checks/cuda/Positions.h"
@@ -64,6 +65,13 @@ void stage(Editor &Edits, const AlgorithmCall &Site, ArrayRef<size_t> OnHost) {
 
 Claim fixFor(Unit &TU, const AlgorithmUse &Use, ArrayRef<size_t> OnHost) {
   const AlgorithmCall &Site = Use.Site;
+  for (const size_t Index : OnHost)
+    if (const Expr *Iterator = Site.Arguments[Index];
+        pointeeOf(Iterator->getType()).isNull() &&
+        sideOfIterator(Iterator->getType()) != Side::Host)
+      return Editor(TU, "")
+          .decline(Iterator->getBeginLoc(), "build this from device memory")
+          .finish();
   const auto Iterators =
       llvm::count_if(llvm::seq(Site.Arguments.size()),
                      [&](size_t Index) { return Site.isIterator(Index); });

@@ -1,9 +1,10 @@
 #include "checks/core/Check.h"
+#include "checks/core/Mentions.h"
 #include "checks/cuda/Algorithms.h"
-#include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/DroppedCode.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/cuda/Handles.h"
+#include "checks/cuda/Types.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {

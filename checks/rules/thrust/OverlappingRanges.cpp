@@ -1,7 +1,7 @@
 #include "checks/core/Check.h"
 #include "checks/cuda/Algorithms.h"
-#include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/Positions.h"
+#include "checks/cuda/Types.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {

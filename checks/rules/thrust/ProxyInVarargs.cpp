@@ -1,7 +1,6 @@
 #include "checks/core/Check.h"
 #include "checks/cuda/Calls.h"
 #include "checks/cuda/Handles.h"
-#include "checks/cuda/Types.h"
 #include "checks/rewrite/TypeNames.h"
 
 namespace clang::cudatidy {
@@ -80,11 +79,10 @@ private:
 
     if (const ParmVarDecl *Pack = forwardedPack(Value)) {
       const auto *Wrapper = cast<FunctionDecl>(Pack->getDeclContext());
-      for (const Call &Outer : TU.get<Calls>().All)
-        if (declaresSameEntity(Outer.Callee, Wrapper) &&
-            Outer.Node->getBeginLoc() != Site.Node->getBeginLoc() &&
-            Pack->getFunctionScopeIndex() < Outer.Arguments.size())
-          inspectArgument(TU, Outer, Pack->getFunctionScopeIndex(), Sink);
+      for (const Call *Outer : TU.get<Calls>().to(Wrapper))
+        if (Outer->Node->getBeginLoc() != Site.Node->getBeginLoc() &&
+            Pack->getFunctionScopeIndex() < Outer->Arguments.size())
+          inspectArgument(TU, *Outer, Pack->getFunctionScopeIndex(), Sink);
       return;
     }
 

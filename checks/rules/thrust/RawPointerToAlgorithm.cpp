@@ -1,7 +1,6 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/Functors.h"
-#include "checks/cuda/Types.h"
 #include "checks/rewrite/Editor.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -10,7 +9,7 @@ namespace {
 
 bool isRawPointerTo(Space Where, const AlgorithmUse &Use, size_t Index) {
   return Use.Site.isIterator(Index) &&
-         Use.Site.Arguments[Index]->getType()->isPointerType() &&
+         sideOfIterator(Use.Site.Arguments[Index]->getType()) == Side::Host &&
          Use.Arguments[Index].space() == Where &&
          !Use.Arguments[Index].is(Memory::Kind::Symbol);
 }
@@ -89,6 +88,7 @@ Claim fixFor(Unit &TU, const AlgorithmUse &Use) {
   }
 
   if (!Site.has(Algorithm::CrossesSystems) || Site.Policy ||
+      Site.Arguments[*misreadPointer(Use)]->getType()->isRecordType() ||
       Use.Arguments[*Stranded].space() != Space::Host ||
       !isa_and_nonnull<CompoundStmt>(TU.Code.writtenParent(Site.Node)))
     Edits.decline(Site.Arguments[*Stranded]->getBeginLoc(),

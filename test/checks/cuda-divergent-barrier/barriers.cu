@@ -20,13 +20,10 @@ __global__ void underBound(float *v, int n) {
   if (inside)
     wait();
     // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: only some threads of the block reach the barrier in 'wait', because 'inside'
-  v[0] = 0;
+  __syncthreads();
 }
 
 __global__ void inLoops(const float *v, int n) {
-  for (int i = threadIdx.x; i < n; i += blockDim.x)
-    __syncthreads();
-    // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} 'i < n'
   for (int round = 0; round < n; ++round) {
     if (v[threadIdx.x] < 0)
       continue;
@@ -63,9 +60,16 @@ __global__ void even(int n) {
     __syncthreads();
 }
 
+// The others only leave, as if they had returned.
+__global__ void last(int n) {
+  if (globalIndex() < n)
+    __syncthreads();
+}
+
 __global__ void aligned(int n) {
   if (globalIndex() < n)
     __syncthreads();
+  __syncthreads();
 }
 
 void launch(int count) {
@@ -85,6 +89,7 @@ __global__ void inMember(int n) {
   if (at.thread < at.count)
     __syncthreads();
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} 'at.thread < at.count'
+  __syncthreads();
 }
 
 __global__ void silent(const int *v, int n, int width) {

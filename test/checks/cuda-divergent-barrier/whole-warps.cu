@@ -14,7 +14,7 @@ __global__ void parted_lanes(int *v) {
     __syncthreads();
     // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: only some threads
   } else {
+    // One condition gets one finding.
     __syncthreads();
-    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: only some threads
   }
 }

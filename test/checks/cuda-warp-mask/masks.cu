@@ -19,6 +19,12 @@ __global__ void bounded(const float *v, unsigned *out, int n) {
   if (i < n)
     out[i / 32] = __ballot_sync(Full, v[i] > 0);
     // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the mask of '__ballot_sync' names lanes that 'i < n'
+  __syncwarp();
+}
+
+__global__ void last(const float *v, unsigned *out, int n) {
+  if (threadIdx.x < n)
+    *out = __ballot_sync(Full, v[threadIdx.x] > 0);
 }
 
 __global__ void narrow(int *v) {

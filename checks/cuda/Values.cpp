@@ -1,0 +1,153 @@
+#include "checks/cuda/Values.h"
+#include "checks/cuda/Calls.h"
+#include "checks/cuda/Types.h"
+
+namespace clang::cudatidy {
+
+const Expr *addressedBy(const Expr *Value) {
+  Value = withoutCasts(Value);
+  if (const auto *Site = dyn_cast<CallExpr>(Value);
+      Site && nameOf(Site->getDirectCallee()) == "addressof" &&
+      isInStd(Site->getDirectCallee()))
+    return Site->getArg(0)->IgnoreParens();
+  const auto *Address = dyn_cast<UnaryOperator>(Value);
+  return Address && Address->getOpcode() == UO_AddrOf
+             ? Address->getSubExpr()->IgnoreParens()
+             : nullptr;
+}
+
+bool isOnlyRead(const VarDecl *Variable, const Unit &TU) {
+  if (Variable->getType().isConstQualified() ||
+      Variable->getType()->isReferenceType())
+    return true;
+  return llvm::all_of(TU.Code.references(Variable), [&](const Expr *Use) {
+    const Stmt *Parent = TU.Code.parent(Use);
+    while (isa_and_nonnull<ParenExpr>(Parent))
+      Parent = TU.Code.parent(Parent);
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Parent);
+    return isa_and_nonnull<RecoveryExpr, UnaryExprOrTypeTraitExpr>(Parent) ||
+           (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
+                     Cast->getType().isConstQualified()));
+  });
+}
+
+const Expr *definingValue(const Expr *Value, const Unit &TU) {
+  constexpr int LongestChain = 8;
+  Value = withoutCasts(Value);
+  for (int Step = 0; Step < LongestChain; ++Step) {
+    const auto *Variable = dyn_cast_or_null<VarDecl>(variableOf(Value));
+    if (!Variable || isa<ParmVarDecl>(Variable) || !Variable->hasInit() ||
+        !(Variable->isLocalVarDecl() ||
+          Variable->getType().isConstQualified()) ||
+        !isOnlyRead(Variable, TU))
+      break;
+    Value = withoutCasts(Variable->getInit());
+  }
+  return Value;
+}
+
+const Expr *computedValue(const Expr *Value, const Unit &TU) {
+  Value = definingValue(Value, TU);
+  const auto *Site = dyn_cast<CallExpr>(Value);
+  const FunctionDecl *Helper = Site ? Site->getDirectCallee() : nullptr;
+  if (!Helper || !TU.isUsers(Helper->getLocation()) ||
+      Helper->isVirtualAsWritten())
+    return Value;
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Helper->getBody());
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  return Return && Return->getRetValue() ? withoutCasts(Return->getRetValue())
+                                         : Value;
+}
+
+std::optional<int64_t> constantOf(const Expr *Value, const Unit &TU) {
+  Value = definingValue(Value, TU);
+  Expr::EvalResult Result;
+  if (Value->isValueDependent() || !Value->EvaluateAsInt(Result, TU.AST))
+    return std::nullopt;
+  // Small enough that sums of offsets cannot overflow.
+  constexpr unsigned Widest = 48;
+  const std::optional<int64_t> Number = Result.Val.getInt().tryExtValue();
+  return Number && llvm::isIntN(Widest, *Number) ? Number : std::nullopt;
+}
+
+bool isAddressOfHolder(const Expr *Value) {
+  const Expr *Object = addressedBy(Value);
+  return Object &&
+         (Object->getType()->isPointerType() || containerOf(Object->getType()));
+}
+
+Subscript subscriptOf(const Expr *Element) {
+  if (const auto *Plain = dyn_cast<ArraySubscriptExpr>(Element))
+    return {Plain->getBase(), Plain->getIdx()};
+  const auto *Site = dyn_cast<CXXOperatorCallExpr>(Element);
+  if (Site && Site->getOperator() == OO_Subscript && Site->getNumArgs() == 2)
+    return {Site->getArg(0), Site->getArg(1)};
+  return {};
+}
+
+/// The array or vector whose first element a pointer argument points at.
+static const Expr *sequenceBehind(const Expr *Pointer) {
+  Pointer = withoutCasts(Pointer);
+  if (Pointer->getType()->isArrayType())
+    return Pointer;
+  if (const std::optional<Call> Site = callOf(Pointer)) {
+    const StringRef Name = nameOf(Site->Callee);
+    if (Name == "data" && Site->Object)
+      return asWritten(Site->Object);
+    if (Name == "raw_pointer_cast" && Site->Arguments.size() == 1)
+      return sequenceBehind(Site->Arguments.front());
+    if (Name == "get" && Site->Object)
+      return sequenceBehind(Site->Object);
+  }
+  return nullptr;
+}
+
+/// The sequence in `&sequence[0]`.
+static const Expr *sequenceStartingAt(const Expr *Item) {
+  const auto [Sequence, Index] = subscriptOf(Item);
+  const auto *Literal =
+      Index ? dyn_cast<IntegerLiteral>(asWritten(Index)) : nullptr;
+  return Literal && Literal->getValue() == 0 ? asWritten(Sequence) : nullptr;
+}
+
+const Expr *objectBehind(const Expr *Pointer) {
+  const Expr *Addressed = addressedBy(Pointer);
+  const Expr *Sequence =
+      Addressed ? sequenceStartingAt(Addressed) : sequenceBehind(Pointer);
+  return Sequence ? Sequence : Addressed;
+}
+
+static const UnaryExprOrTypeTraitExpr *
+sizeWrittenIn(const Expr *Bytes, Unit &TU, bool EntersHelpers) {
+  const Expr *Written = definingValue(Bytes, TU);
+  Bytes = EntersHelpers ? computedValue(Bytes, TU) : Written;
+  // One level is enough, and a helper may call itself.
+  EntersHelpers &= Bytes == Written;
+  if (const auto *SizeOf = dyn_cast<UnaryExprOrTypeTraitExpr>(Bytes)) {
+    const QualType Type = SizeOf->getTypeOfArgument();
+    return SizeOf->getKind() == UETT_SizeOf &&
+                   containerOf(TU.AST.getBaseElementType(Type))
+               ? SizeOf
+               : nullptr;
+  }
+  const auto *Product = dyn_cast<BinaryOperator>(Bytes);
+  // The C idiom for a length, `sizeof(v) / sizeof(v[0])`.
+  if (Product && Product->getOpcode() == BO_Div &&
+      isa<UnaryExprOrTypeTraitExpr>(asWritten(Product->getRHS()))) {
+    const auto *Whole = sizeWrittenIn(Product->getLHS(), TU, EntersHelpers);
+    return Whole && !Whole->getTypeOfArgument()->isArrayType() ? Whole
+                                                               : nullptr;
+  }
+  if (!Product || Product->getOpcode() != BO_Mul)
+    return nullptr;
+  const auto *Left = sizeWrittenIn(Product->getLHS(), TU, EntersHelpers);
+  return Left ? Left : sizeWrittenIn(Product->getRHS(), TU, EntersHelpers);
+}
+
+const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU) {
+  return sizeWrittenIn(Bytes, TU, true);
+}
+
+} // namespace clang::cudatidy
