@@ -14,6 +14,7 @@ Substitutions:
 Features:
   nvcc   the toolkit can compile
   slow   lit was given `--param slow=1`
+  sanitized   the build is that of scripts/fuzz
 """
 
 import hashlib
@@ -70,7 +71,8 @@ config.test_source_root = str(source / "test")
 config.test_exec_root = str(scratch_root())
 
 # A test that hangs must not hold up the rest.
-if lit_config.maxIndividualTestTimeIsSupported[0]:
+is_sanitized = config.build_type == "Sanitized"
+if lit_config.maxIndividualTestTimeIsSupported[0] and not is_sanitized:
     lit_config.maxIndividualTestTime = 1200
 
 config.environment.update(
@@ -90,6 +92,14 @@ if nvcc:
     config.available_features.add("nvcc")
 if lit_config.params.get("slow"):
     config.available_features.add("slow")
+if is_sanitized:
+    config.available_features.add("sanitized")
+    # Clang's own libraries are not instrumented, and a worker frees nothing.
+    config.environment["ASAN_OPTIONS"] = (
+        "allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0:"
+        "detect_stack_use_after_return=0:malloc_context_size=0:"
+        "handle_segv=2:handle_abort=1")
+    config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
 
 config.substitutions += [
     ("%check-rule", script("check_rule.py") + " %t.rule"),

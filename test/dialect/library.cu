@@ -28,3 +28,7 @@ __global__ void on_device(float4 *wide, Pair *pair) {
   __stcs(wide + block.x * shape.x, __ldlu(wide));
   atomicExch(pair, Pair{});
 }
+
+#if !__CUDACC__
+#error nvcc gives this a value
+#endif

@@ -1,5 +1,6 @@
 #include "tool/clangd/Commands.h"
 #include "tool/driver/Database.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Guesses.h"
 #include "tool/driver/Paths.h"
 #include "tool/driver/Project.h"
@@ -17,9 +18,9 @@ bool isCudaFile(StringRef File) {
     return true;
   if (!isHeaderFile(File))
     return false;
-  const auto Text = llvm::MemoryBuffer::getFile(File);
-  return Text && ((*Text)->getBuffer().contains("__global__") ||
-                  (*Text)->getBuffer().contains("__device__"));
+  const std::string Text = peekAt(File);
+  return StringRef(Text).contains("__global__") ||
+         StringRef(Text).contains("__device__");
 }
 
 bool readsCuda(const CompileCommand &Entry) {

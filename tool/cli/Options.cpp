@@ -1,5 +1,6 @@
 #include "tool/cli/Options.h"
 #include "tool/cli/ErrorCapture.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Filter.h"
 #include "tool/driver/Installation.h"
 #include "clang/Basic/Version.h"
@@ -185,14 +186,12 @@ Expected<Configuration> configuration() {
   if (!Config || (!ConfigText.given() && !ConfigFile.given()))
     return Config;
 
-  const auto Text =
-      ConfigFile.given()
-          ? llvm::MemoryBuffer::getFile(ConfigFile)
-          : llvm::MemoryBuffer::getMemBuffer(ConfigText, "--config");
+  Expected<std::string> Text =
+      ConfigFile.given() ? readText(ConfigFile) : ConfigText.getValue();
   if (!Text)
-    return llvm::createFileError(ConfigFile, Text.getError());
+    return llvm::createFileError(ConfigFile, Text.takeError());
   if (llvm::Error Failure =
-          Config->use((*Text)->getBuffer(), (*Text)->getBufferIdentifier()))
+          Config->use(*Text, ConfigFile.given().value_or("--config")))
     return Failure;
   return Config;
 }

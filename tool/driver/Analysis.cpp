@@ -3,7 +3,9 @@
 #include "tool/driver/Chevrons.h"
 #include "tool/driver/Compiler.h"
 #include "tool/driver/DeviceSide.h"
+#include "tool/driver/IncludeScan.h"
 #include "tool/driver/SharingGuard.h"
+#include "tool/driver/Workers.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
@@ -50,10 +52,30 @@ private:
   bool IsSuppressed = false;
 };
 
-class UserFileList : public PPCallbacks {
+/// Adds a watcher, which the preprocessor then owns.
+template <typename Watcher>
+Watcher *watch(Preprocessor &PP, auto &...Arguments) {
+  auto Owned = std::make_unique<Watcher>(Arguments...);
+  Watcher *Added = Owned.get();
+  PP.addPPCallbacks(std::move(Owned));
+  return Added;
+}
+
+/// What the user's files turn out to include.
+class IncludeLog : public PPCallbacks {
 public:
-  UserFileList(const SourceManager &Sources, std::vector<FileEntryRef> &Files)
-      : Sources(Sources), Files(Files) {}
+  explicit IncludeLog(const SourceManager &Sources) : Sources(Sources) {}
+
+  std::vector<FileEntryRef> UserFiles;
+  bool HasCuda = false;
+
+private:
+  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
+                          CharSourceRange, OptionalFileEntryRef, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    HasCuda |= isCudaHeader(Name);
+  }
 
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind Kind, FileID,
@@ -61,18 +83,27 @@ public:
     if (const auto Entry = Sources.getFileEntryRefForID(File);
         Entry && Reason == LexedFileChangeReason::EnterFile &&
         !SrcMgr::isSystem(Kind))
-      Files.push_back(*Entry);
+      UserFiles.push_back(*Entry);
   }
 
-private:
   const SourceManager &Sources;
-  std::vector<FileEntryRef> &Files;
+};
+
+/// Each macro may double the one before, and fill any amount of memory.
+class ExpansionLimit : public PPCallbacks {
+  void MacroExpands(const Token &, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (--Left == 0)
+      abandonTask("its macros expand more often than the limit of 10 million");
+  }
+
+  unsigned Left = 10'000'000;
 };
 
 class CheckAction : public ASTFrontendAction {
 public:
-  CheckAction(const Job &Task, Compiler &Clang, const SharedHeader *Header)
-      : Result{Task.Build.File}, Task(Task), Clang(Clang), Header(Header) {}
+  CheckAction(const Job &Task, Compiler &Clang, const Sharing &Offer)
+      : Result{Task.Build.File}, Task(Task), Clang(Clang), Offer(Offer) {}
 
   FileResult Result;
   std::vector<Location> Explained;
@@ -89,25 +120,17 @@ private:
     Preprocessor &PP = Instance.getPreprocessor();
     if (Task.Build.IsCuda)
       readSpacedChevrons(PP);
-    std::vector<FileEntryRef> Files;
-    PP.addPPCallbacks(
-        std::make_unique<UserFileList>(PP.getSourceManager(), Files));
-    SharingGuard *Guard = nullptr;
-    if (Header) {
-      auto Owned = std::make_unique<SharingGuard>(*Header, PP);
-      Guard = Owned.get();
-      PP.addPPCallbacks(std::move(Owned));
-    }
-    DeviceSide *Device = nullptr;
-    if (Task.Build.IsDeviceSide) {
-      auto Owned = std::make_unique<DeviceSide>(PP);
-      Device = Owned.get();
-      PP.addPPCallbacks(std::move(Owned));
-    }
+    const IncludeLog &Read = *watch<IncludeLog>(PP, PP.getSourceManager());
+    watch<ExpansionLimit>(PP);
+    SharingGuard *Guard =
+        Offer.Header ? watch<SharingGuard>(PP, Offer, PP) : nullptr;
+    const DeviceSide *Device =
+        Task.Build.IsDeviceSide ? watch<DeviceSide>(PP, PP) : nullptr;
     Clang.Errors.waiveFor(Instance);
     ASTFrontendAction::ExecuteAction();
 
-    for (const FileEntryRef File : Files) {
+    Result.IsPlain = Task.MayBePlain && !Read.HasCuda;
+    for (const FileEntryRef File : Read.UserFiles) {
       Clang.Disk->distrustStamp(File.getName());
       Result.UserFiles.push_back(
           PP.getFileManager().getCanonicalName(File).str());
@@ -139,15 +162,16 @@ private:
 
   const Job &Task;
   Compiler &Clang;
-  const SharedHeader *Header;
+  const Sharing &Offer;
 };
 
 } // namespace
 
 std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
-                                  Depth Parsed, const SharedHeader *Header) {
+                                  Depth Parsed, const Sharing &Offer) {
+  const SharedHeader *Header = Offer.Header.get();
   Compiler Clang(Task.Build, Parsed);
-  CheckAction Action(Task, Clang, Header);
+  CheckAction Action(Task, Clang, Offer);
   if (Clang.Invocation) {
     for (const auto &[Path, Text] : Texts)
       Clang.overlay(Path, Text);
@@ -165,14 +189,19 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
   std::vector<CompileError> Errors = Clang.Errors.take();
   if (Task.Build.IsDeviceSide)
     DeviceSide::sift(Errors);
+  // The user's names may clash with a header that they never included, but no
+  // header is to blame for a syntax error or an unknown name.
+  bool MayClash = false;
   for (CompileError &Error : Errors) {
-    if (Error.isExplainedBy(Action.Explained))
+    if (Error.isExplainedBy(Action.Explained)) {
       Result.HasExplainedErrors = true;
-    else if (!llvm::is_contained(Result.Errors, Error.Shown))
+      continue;
+    }
+    MayClash |= !isPlainMistake(Error.ID) && !Result.IsPlain;
+    if (!llvm::is_contained(Result.Errors, Error.Shown))
       Result.Errors.push_back(std::move(Error.Shown));
   }
-  // The user's names may clash with a header that they never included.
-  if (Header && (!Action.IsTrusted || !Result.Errors.empty()))
+  if (Header && (!Action.IsTrusted || MayClash))
     return std::nullopt;
   if (const std::optional<Note> &Fatal = Clang.Errors.fatal())
     Result.Errors = {*Fatal};

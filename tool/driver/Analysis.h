@@ -11,8 +11,8 @@ namespace clang::cudatidy {
 /// The texts that stand in for files on disk, by path.
 using Overlay = std::map<std::string, std::string>;
 
-/// With a Header, returns nothing if the file must be parsed without it.
+/// With a shared header, returns nothing if the file must be parsed without it.
 std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
-                                  Depth Parsed, const SharedHeader *Header);
+                                  Depth Parsed, const Sharing &Offer);
 
 } // namespace clang::cudatidy

@@ -1,4 +1,5 @@
 #include "tool/driver/Cache.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Installation.h"
 #include "tool/driver/Paths.h"
 #include "llvm/Support/CachePruning.h"

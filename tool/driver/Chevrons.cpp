@@ -1,6 +1,5 @@
 #include "tool/driver/Chevrons.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
+#include "checks/core/Tokens.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -74,38 +73,26 @@ std::optional<std::string> closeChevrons(StringRef Code) {
     return std::nullopt;
   const std::string Original = Code.str();
   std::string Closed = Original;
-  LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.RawStringLiterals = true;
-  Lexer Raw({}, Language, Original.data(), Original.data(),
-            Original.data() + Original.size());
-
   std::optional<Triple> Open;
   int Depth = 0;
   bool AfterOperator = false;
-  Token Next;
-  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
-       Raw.LexFromRawLexer(Next)) {
-    const size_t Offset =
-        Raw.getBufferLocation() - Original.data() - Next.getLength();
-    if (Next.is(tok::semi)) {
+  for (const StringRef Next : spellingsIn(Original)) {
+    const size_t Offset = Next.data() - Original.data();
+    if (Next == ";") {
       Open.reset();
-    } else if (!Open && !AfterOperator &&
-               Next.isOneOf(tok::less, tok::lessless)) {
+    } else if (!Open && !AfterOperator && (Next == "<" || Next == "<<")) {
       Open = tripleAt(Original, Offset, '<');
       Depth = 0;
-    } else if (Next.isOneOf(tok::l_paren, tok::r_paren)) {
-      Depth += Next.is(tok::l_paren) ? 1 : -1;
-    } else if (Open && Depth == 0 &&
-               Next.isOneOf(tok::greater, tok::greatergreater)) {
+    } else if (Next == "(" || Next == ")") {
+      Depth += Next == "(" ? 1 : -1;
+    } else if (Open && Depth == 0 && (Next == ">" || Next == ">>")) {
       const std::optional<Triple> Close = tripleAt(Original, Offset, '>');
       if (Close && !Code.substr((*Close)[2] + 1).ltrim().starts_with(">")) {
         closeUp(Closed, *std::exchange(Open, std::nullopt));
         closeUp(Closed, *Close);
       }
     }
-    AfterOperator =
-        Next.is(tok::raw_identifier) && Next.getRawIdentifier() == "operator";
+    AfterOperator = Next == "operator";
   }
   return Closed == Original ? std::nullopt : std::optional(std::move(Closed));
 }

@@ -1,6 +1,7 @@
 #include "tool/driver/Configuration.h"
 #include "checks/core/Rule.h"
 #include "clang-tidy/GlobList.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Paths.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
@@ -59,10 +60,12 @@ static llvm::Error validate(const ClangTidyOptions &Options, StringRef Origin) {
 }
 
 static Expected<ClangTidyOptions> parse(StringRef Text, StringRef Origin) {
+  if (llvm::Error Failure = checkNesting(Text))
+    return llvm::createFileError(Origin, std::move(Failure));
   // Files written for an older clang-tidy still have this key.
   const std::string Current =
       llvm::Regex("^AnalyzeTemporaryDtors:.*$", llvm::Regex::Newline)
-          .sub("", Text);
+          .sub("", asUtf8(Text));
   std::string Why = ": not a valid configuration";
   llvm::ErrorOr<ClangTidyOptions> Read = tidy::parseConfigurationWithDiags(
       llvm::MemoryBufferRef(Current, Origin),
@@ -102,10 +105,10 @@ Expected<ClangTidyOptions> Configuration::forFolder(StringRef Folder) {
   Own.InheritParentConfig = true;
   const std::string Path = (Folder.rtrim('/') + "/.clang-tidy").str();
   if (llvm::sys::fs::is_regular_file(Path)) {
-    const auto Text = llvm::MemoryBuffer::getFile(Path);
+    Expected<std::string> Text = readText(Path);
     if (!Text)
-      return llvm::createFileError(Path, Text.getError());
-    if (llvm::Error Failure = parse((*Text)->getBuffer(), Path).moveInto(Own))
+      return llvm::createFileError(Path, Text.takeError());
+    if (llvm::Error Failure = parse(*Text, Path).moveInto(Own))
       return Failure;
   }
   Expected<ClangTidyOptions> Above =

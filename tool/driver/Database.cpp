@@ -1,4 +1,5 @@
 #include "tool/driver/Database.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Paths.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 
@@ -15,19 +16,15 @@ Expected<Database> Database::load(StringRef Path) {
     return llvm::createStringError("cannot read the compilation database '" +
                                    Read.Path + "': " + Why);
   };
-  const auto Buffer = llvm::MemoryBuffer::getFile(Read.Path);
-  if (!Buffer)
-    return Broken(Buffer.getError().message());
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
+  Expected<std::string> Text = readText(Read.Path, LargestList);
+  if (!Text)
+    return Broken(llvm::toString(Text.takeError()));
   // Clang's reader takes the first entries of a cut-off file for all of them.
-  if (auto Json = llvm::json::parse(
-          llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text));
-      !Json)
+  if (auto Json = parseJson(*Text); !Json)
     return Broken(llvm::toString(Json.takeError()));
   std::string Problem;
   const auto Parsed = tooling::JSONCompilationDatabase::loadFromBuffer(
-      Text, Problem, tooling::JSONCommandLineSyntax::Gnu);
+      *Text, Problem, tooling::JSONCommandLineSyntax::Gnu);
   if (!Parsed)
     return Broken(Problem);
 

@@ -1,4 +1,5 @@
 #include "tool/driver/ExportCommands.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Paths.h"
 
 namespace clang::cudatidy {

@@ -1,4 +1,5 @@
 #include "tool/driver/Guesses.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Installation.h"
 #include "tool/driver/Paths.h"
 #include "tool/driver/SourceTree.h"
@@ -11,11 +12,9 @@ namespace path = llvm::sys::path;
 /// The last group of the first match in a file, if there is one.
 static std::optional<std::string> firstMatch(const llvm::Regex &Pattern,
                                              const Twine &Path) {
-  if (!llvm::sys::fs::is_regular_file(Path))
-    return std::nullopt;
-  const auto Buffer = llvm::MemoryBuffer::getFile(Path);
+  const std::string Text = peekAt(Path);
   SmallVector<StringRef> Groups;
-  if (!Buffer || !Pattern.match((*Buffer)->getBuffer(), &Groups))
+  if (!Pattern.match(Text, &Groups))
     return std::nullopt;
   return Groups.back().str();
 }
@@ -77,6 +76,17 @@ bool HeaderSearch::isInstalled(const IncludeScan::Directive &Include,
   });
 }
 
+bool HeaderSearch::holdsProgram(StringRef Folder) {
+  static const llvm::Regex Main("^int main *\\(", llvm::Regex::Newline);
+  const auto [Known, IsNew] = Programs.try_emplace(Folder);
+  if (IsNew)
+    Known->second =
+        llvm::any_of(codeFilesIn(Folder, false), [](const std::string &File) {
+          return isSourceFile(File) && firstMatch(Main, File);
+        });
+  return Known->second;
+}
+
 static size_t foldersInCommon(StringRef Left, StringRef Right) {
   return Left.take_front(std::ranges::mismatch(Left, Right).in1 - Left.begin())
       .count('/');
@@ -105,7 +115,11 @@ void HeaderSearch::complete(Command &Build, const std::string &Root,
       return;
     const StringRef Best = std::ranges::max(Folders, {}, [&](StringRef Folder) {
       const std::string Inside = Folder.str() + "/";
-      return std::tuple(foldersInCommon(Inside, From.str() + "/"),
+      // Another program may keep its own, altered copy of a common header.
+      const bool IsForeign = Folders.size() > 1 &&
+                             !isWithin(Build.File, Folder) &&
+                             holdsProgram(Folder);
+      return std::tuple(!IsForeign, foldersInCommon(Inside, From.str() + "/"),
                         foldersInCommon(Inside, Build.File),
                         path::filename(Folder).starts_with("inc"),
                         -static_cast<int>(Folder.count('/')), Folder);

@@ -14,7 +14,8 @@ void guessLanguage(BuildFlags &Flags, StringRef File, StringRef Root);
 class HeaderSearch {
 public:
   /// Adds a folder in Root for each header that Build would not find. Of
-  /// several headers with one name, it takes the nearest.
+  /// several headers with one name, it takes the nearest that does not belong
+  /// to another program.
   void complete(Command &Build, const std::string &Root, IncludeScan &Scan);
 
 private:
@@ -23,9 +24,11 @@ private:
 
   const Index &indexOf(const std::string &Root);
   bool isInstalled(const IncludeScan::Directive &Include, const Command &Build);
+  bool holdsProgram(StringRef Folder);
 
   std::map<std::string, Index> Indexes;
   llvm::StringMap<bool> Existing;
+  llvm::StringMap<bool> Programs;
 };
 
 } // namespace clang::cudatidy

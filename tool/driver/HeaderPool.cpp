@@ -68,11 +68,8 @@ void HeaderPool::obtain(const std::map<std::string, Group> &Groups) {
       });
 }
 
-/// Looks for files in one of the user's include folders that would have been
-/// found in place of a system header. If there are none, returns the key of the
-/// inputs that say so.
-std::optional<std::string> HeaderPool::probe(const std::string &Folder,
-                                             const SharedHeader &Header) {
+const HeaderPool::Probe &HeaderPool::probe(const std::string &Folder,
+                                           const SharedHeader &Header) {
   const auto [Known, IsNew] =
       Probed.try_emplace({Folder, Header.Precompiled.Path});
   if (!IsNew)
@@ -87,19 +84,19 @@ std::optional<std::string> HeaderPool::probe(const std::string &Folder,
       AbsentStart = Start;
     else if (const auto Found = Disk.status(Folder + "/" + Name);
              Found && !Found->isDirectory())
-      return std::nullopt;
+      Known->second.Shadowed.push_back(Name.str());
   }
-  return Known->second = Store.putInputs(Disk.inputs());
+  Known->second.Inputs = Store.putInputs(Disk.inputs());
+  return Known->second;
 }
 
 Sharing HeaderPool::offer(const Command &Build, Sharing Found) {
   if (!Found.Header || Found.Header->Precompiled.Path.empty())
     return {};
   for (const std::string &Folder : Build.IncludeDirs) {
-    const std::optional<std::string> Unshadowed = probe(Folder, *Found.Header);
-    if (!Unshadowed)
-      return {};
-    Found.Inputs.push_back(*Unshadowed);
+    const Probe &Seen = probe(Folder, *Found.Header);
+    llvm::append_range(Found.Shadowed, Seen.Shadowed);
+    Found.Inputs.push_back(Seen.Inputs);
   }
   return Found;
 }

@@ -9,13 +9,6 @@
 
 namespace clang::cudatidy {
 
-struct Sharing {
-  /// Null for a file that is parsed alone.
-  std::shared_ptr<const SharedHeader> Header;
-  /// The cache's keys for all that the header's fitness depends on.
-  std::vector<std::string> Inputs;
-};
-
 class HeaderPool {
 public:
   HeaderPool(Cache &Store, Workers &Crew) : Store(Store), Crew(Crew) {}
@@ -32,18 +25,23 @@ private:
         Names;
   };
 
+  /// What one of the user's include folders has in place of system headers.
+  struct Probe {
+    std::vector<std::string> Shadowed;
+    /// The key of the inputs that say so.
+    std::string Inputs;
+  };
+
   void obtain(const std::map<std::string, Group> &Groups);
   void adopt(const std::string &Key, SharedHeader Header);
-  std::optional<std::string> probe(const std::string &Folder,
-                                   const SharedHeader &Header);
+  const Probe &probe(const std::string &Folder, const SharedHeader &Header);
   Sharing offer(const Command &Build, Sharing Found);
 
   Cache &Store;
   Workers &Crew;
   IncludeScan Scan;
   std::map<std::string, Sharing> Ready;
-  std::map<std::pair<std::string, std::string>, std::optional<std::string>>
-      Probed;
+  std::map<std::pair<std::string, std::string>, Probe> Probed;
 };
 
 } // namespace clang::cudatidy

@@ -1,8 +1,8 @@
 #include "tool/driver/BuildFlags.h"
 #include "tool/driver/Paths.h"
+#include "tool/driver/Words.h"
 #include "clang/Options/Options.h"
 #include "llvm/Option/ArgList.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
 namespace clang::cudatidy {
@@ -99,20 +99,12 @@ static void read(BuildFlags &Flags, const llvm::opt::Arg &Argument) {
 }
 
 llvm::Error BuildFlags::readHost(ArrayRef<std::string> Arguments) {
+  auto Expanded = expandResponseFiles(Arguments, Directory);
+  if (!Expanded)
+    return Expanded.takeError();
   SmallVector<const char *> Words;
-  for (const std::string &Each : Arguments)
+  for (const std::string &Each : *Expanded)
     Words.push_back(Each.c_str());
-  llvm::BumpPtrAllocator Storage;
-  if (llvm::Error Failure =
-          llvm::cl::ExpansionContext(Storage, llvm::cl::TokenizeGNUCommandLine)
-              .setCurrentDir(Directory)
-              .expandResponseFiles(Words))
-    return Failure;
-  if (const auto *const Missing = llvm::find_if(
-          Words, [](StringRef Word) { return Word.starts_with("@"); });
-      Missing != Words.end())
-    return llvm::createStringError("cannot read the response file '" +
-                                   absolutePath(*Missing + 1, Directory) + "'");
   unsigned MissingIndex = 0;
   unsigned MissingCount = 0;
   for (const llvm::opt::Arg *Argument :

@@ -1,24 +1,23 @@
 #include "tool/driver/IncludeScan.h"
+#include "checks/core/Tokens.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Paths.h"
-#include "llvm/Support/LineIterator.h"
 
 namespace clang::cudatidy {
 
-bool Includes::useCuda() const {
-  return llvm::any_of(Others, [](StringRef Name) {
-    return llvm::any_of(
-        std::array{"cuda", "thrust/", "cub/", "cublas", "cufft", "curand",
-                   "cusparse", "cusolver", "cudnn", "npp", "nccl"},
-        [&](StringRef Start) { return Name.starts_with(Start); });
-  });
+bool isCudaHeader(StringRef Name) {
+  return llvm::any_of(std::array{"cuda", "thrust/", "cub/", "cublas", "cufft",
+                                 "curand", "cusparse", "cusolver", "cudnn",
+                                 "npp", "nccl"},
+                      [&](StringRef Start) { return Name.starts_with(Start); });
 }
 
 const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
   const auto [Entry, IsNew] = Outlines.try_emplace(File);
-  if (!IsNew || !llvm::sys::fs::is_regular_file(File))
+  if (!IsNew)
     return Entry->second;
-  const auto Buffer = llvm::MemoryBuffer::getFile(File);
-  const StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
+  const std::string Bytes = peekAt(File);
+  const StringRef Text = Bytes;
   Entry->second.TestsSide =
       Text.contains("__CUDA_ARCH__") || Text.contains("NV_IS_DEVICE") ||
       Text.contains("NV_IS_HOST") || Text.contains("NV_PROVIDES_SM_");
@@ -27,7 +26,7 @@ const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
       Line = Line.ltrim();
       return Line.consume_front(Word);
     };
-    Line.consume_front("\xEF\xBB\xBF");
+    Line.consume_front(ByteOrderMark);
     if (!Skip("#") || !Skip("include"))
       continue;
     const bool IsQuoted = Skip("\"");

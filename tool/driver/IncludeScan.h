@@ -10,6 +10,9 @@
 
 namespace clang::cudatidy {
 
+/// Whether a name in an #include is that of CUDA, Thrust or one of their kin.
+bool isCudaHeader(StringRef Name);
+
 struct Includes {
   /// The file itself, and the user's headers that it reaches.
   std::vector<std::string> UserFiles;
@@ -18,7 +21,7 @@ struct Includes {
   /// Whether any of the user's files reads differently on the device side.
   bool TestsSide = false;
 
-  bool useCuda() const;
+  bool useCuda() const { return llvm::any_of(Others, isCudaHeader); }
 };
 
 class IncludeScan {
@@ -33,6 +36,9 @@ public:
   Includes
   of(const Command &Build,
      llvm::function_ref<void(const Directive &, StringRef)> NotFound = {});
+  ArrayRef<Directive> directivesIn(const std::string &File) {
+    return outlineOf(File).Directives;
+  }
 
 private:
   struct Outline {

@@ -1,6 +1,8 @@
 #include "tool/driver/Inputs.h"
 #include "tool/driver/Archive.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Paths.h"
+#include "tool/driver/Workers.h"
 #include "llvm/Support/xxhash.h"
 
 namespace clang::cudatidy {
@@ -50,6 +52,9 @@ public:
   llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
   getBuffer(const Twine &Name, int64_t Size, bool NeedsTerminator,
             bool IsVolatile) override {
+    if (llvm::Error Failure = checkSize(std::max<int64_t>(Size, 0)))
+      abandonTask("cannot read '" + Path +
+                  "': " + llvm::toString(std::move(Failure)));
     auto Buffer = Inner->getBuffer(Name, Size, NeedsTerminator, IsVolatile);
     if (const auto Status = Inner->status(); Buffer && Status)
       Owner.record({Path, Read, llvm::xxh3_64bits((*Buffer)->getBuffer()),

@@ -11,7 +11,8 @@ static std::string keyOf(const Job &Task, Depth Parsed) {
     Settings.push_back(pack(Name.str(), Setting.Value));
   llvm::sort(Settings);
   return Cache::keyOf(Task.Build.arguments(), Task.Options.Checks,
-                      Task.Options.WarningsAsErrors, Settings, Parsed);
+                      Task.Options.WarningsAsErrors, Settings, Parsed,
+                      Task.MayBePlain);
 }
 
 std::vector<FileResult> Linter::check(ArrayRef<const Job *> Jobs, Depth Parsed,
@@ -41,8 +42,8 @@ std::vector<FileResult> Linter::check(ArrayRef<const Job *> Jobs, Depth Parsed,
     Crew.run(
         "checking files", Pending.size(),
         [&](size_t Slot) {
-          return pack(analyse(*Jobs[Pending[Slot]], Texts, Parsed,
-                              Shares[Slot].Header.get()));
+          return pack(
+              analyse(*Jobs[Pending[Slot]], Texts, Parsed, Shares[Slot]));
         },
         [&](size_t Slot, Expected<std::string> Bytes) {
           const Job &Task = *Jobs[Pending[Slot]];
@@ -55,13 +56,15 @@ std::vector<FileResult> Linter::check(ArrayRef<const Job *> Jobs, Depth Parsed,
           else
             llvm::handleAllErrors(
                 Bytes.takeError(), [&](const llvm::ErrorInfoBase &Why) {
-                  MayRetry &= Why.convertToErrorCode() != std::errc::timed_out;
+                  MayRetry &=
+                      Why.convertToErrorCode() != std::errc::operation_canceled;
                   Result = FileResult::failure(Task.Build.File, Why.message());
                 });
           if (Sent) {
             Result = std::move(*Sent);
             Result.SharedInputs = Shares[Slot].Inputs;
-            if (UsesCache && Result.Outcome != Status::Failed)
+            if (UsesCache &&
+                (Result.Outcome != Status::Failed || Result.IsPlain))
               Store.put(keyOf(Task, Parsed), Result);
           } else if (MayRetry) {
             Again.push_back(Pending[Slot]);

@@ -1,8 +1,7 @@
 #include "tool/driver/BuildFlags.h"
 #include "tool/driver/Paths.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/StringSaver.h"
+#include "tool/driver/Words.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -151,15 +150,6 @@ std::vector<std::string> itemsOf(StringRef Value) {
   return Items;
 }
 
-std::vector<std::string> wordsOf(StringRef Text) {
-  llvm::BumpPtrAllocator Storage;
-  llvm::StringSaver Saver(Storage);
-  SmallVector<const char *> Words;
-  Text.consume_front("\xEF\xBB\xBF");
-  llvm::cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
-}
-
 /// "90a" from sm_90a, compute_90a or arch=compute_90a,code=...
 std::string architectureIn(StringRef Value) {
   const StringRef Virtual = Value.split("compute_").second;
@@ -210,7 +200,6 @@ void translate(const NvccFlag &Flag, StringRef Value,
 
 llvm::Error BuildFlags::readNvcc(ArrayRef<std::string> Arguments,
                                  unsigned Depth) {
-  constexpr unsigned DeepestOptionsFile = 15;
   std::vector<std::string> Host;
   while (!Arguments.empty()) {
     const StringRef Word = Arguments.consume_front();
@@ -233,14 +222,9 @@ llvm::Error BuildFlags::readNvcc(ArrayRef<std::string> Arguments,
     if (llvm::Error Failure = readHost(std::exchange(Host, {})))
       return Failure;
     for (const std::string &Item : itemsOf(Value.value_or(""))) {
-      const std::string Path = absolutePath(Item, Directory);
-      const auto Text = llvm::MemoryBuffer::getFile(Path);
-      if (!Text || Depth == DeepestOptionsFile)
-        return llvm::createStringError(
-            "cannot read the response file '" + Path +
-            "': " + (Text ? "it includes itself" : Text.getError().message()));
+      auto Words = readResponseFile(absolutePath(Item, Directory), Depth);
       if (llvm::Error Failure =
-              readNvcc(wordsOf((*Text)->getBuffer()), Depth + 1))
+              Words ? readNvcc(*Words, Depth + 1) : Words.takeError())
         return Failure;
     }
   }

@@ -43,17 +43,4 @@ SmallVector<StringRef> foldersAbove(StringRef Path) {
   return Folders;
 }
 
-llvm::Error writeFile(StringRef Path, const Twine &Text) {
-  return llvm::writeToOutput(Path, [&](raw_ostream &Out) -> llvm::Error {
-    (Out << Text).flush();
-    if (Path == "/dev/null")
-      return llvm::Error::success();
-    auto &File = static_cast<llvm::raw_fd_ostream &>(Out);
-    const std::error_code Failure = File.error();
-    File.clear_error();
-    return Failure ? llvm::createFileError(Path, Failure)
-                   : llvm::Error::success();
-  });
-}
-
 } // namespace clang::cudatidy

@@ -1,4 +1,4 @@
-// Files, and the forms of their paths that the tool compares and stores.
+// The forms of paths that the tool compares and stores.
 
 #pragma once
 
@@ -23,8 +23,5 @@ std::string uriOf(StringRef Path);
 
 /// The folders above Path, nearest first.
 SmallVector<StringRef> foldersAbove(StringRef Path);
-
-/// Writes a file atomically. A full disk is an error, and not a crash.
-llvm::Error writeFile(StringRef Path, const Twine &Text);
 
 } // namespace clang::cudatidy

@@ -147,7 +147,8 @@ Error Planner::add(const std::string &File) {
       continue;
     }
     const bool IsGuessed = !Root.empty() && !Files.contains(File);
-    Planned.Jobs.push_back({*Build, *Options, IsGuessed});
+    Planned.Jobs.push_back(
+        {*Build, *Options, IsGuessed, !Build->IsCuda && !Files.contains(File)});
     if (!Build->IsCuda || !Scan.of(*Build).TestsSide)
       continue;
     Expected<Command> Device = commandFor(File, *Flags, Root, Side::Device);

@@ -23,6 +23,8 @@ struct Job {
   tidy::ClangTidyOptions Options;
   /// Whether the file was found in a folder, and is in no database.
   bool IsGuessed = false;
+  /// Whether it is here only because some branch of its includes leads to CUDA.
+  bool MayBePlain = false;
 };
 
 struct Project {

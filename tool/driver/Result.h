@@ -19,6 +19,8 @@ struct FileResult {
   /// The compile errors that no finding explains, or why the file failed.
   std::vector<Note> Errors;
   bool HasExplainedErrors = false;
+  /// It turned out not to use CUDA, so its errors are not ours to report.
+  bool IsPlain = false;
   std::vector<Finding> Findings;
   std::vector<Claim> Claims;
   /// The file, and each header of the user's that it read.
@@ -44,7 +46,7 @@ CUDA_TIDY_FIELDS(Claim::Draft, Where, Pieces, Separator)
 CUDA_TIDY_FIELDS(Claim::Veto, When, Why)
 CUDA_TIDY_FIELDS(Claim, Key, Name, Title, Visible, AwaitsDefinition, Definition,
                  Needs, Guesses, Drafts, Vetoes)
-CUDA_TIDY_FIELDS(FileResult, Path, Outcome, Errors, HasExplainedErrors,
+CUDA_TIDY_FIELDS(FileResult, Path, Outcome, Errors, HasExplainedErrors, IsPlain,
                  Findings, Claims, UserFiles, Inputs, SharedInputs, Way)
 
 } // namespace clang::cudatidy

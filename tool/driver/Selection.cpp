@@ -1,4 +1,5 @@
 #include "tool/driver/Selection.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/IncludeScan.h"
 #include "tool/driver/Paths.h"
 #include "tool/driver/Revision.h"
@@ -60,8 +61,7 @@ static void keepShard(Project &Checked, Shard Part) {
 static bool hasComputedInclude(const std::string &Path) {
   static const llvm::Regex Directive("^[ \t]*#[ \t]*include[ \t]+[A-Za-z_]",
                                      llvm::Regex::Newline);
-  const auto Buffer = llvm::MemoryBuffer::getFile(Path);
-  return Buffer && Directive.match((*Buffer)->getBuffer());
+  return Directive.match(peekAt(Path));
 }
 
 /// The names, without their folders, of all that a job may read.

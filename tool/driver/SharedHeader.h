@@ -41,6 +41,16 @@ struct SharedHeader {
                             const Cache &Store);
 };
 
+/// A shared header, as one file is offered it.
+struct Sharing {
+  /// Null for a file that is parsed alone.
+  std::shared_ptr<const SharedHeader> Header;
+  /// The cache's keys for all that the header's fitness depends on.
+  std::vector<std::string> Inputs;
+  /// The names in its #includes that the file's own folders answer differently.
+  std::vector<std::string> Shadowed;
+};
+
 CUDA_TIDY_FIELDS(SharedHeader::File, Path, Includes)
 CUDA_TIDY_FIELDS(SharedHeader, Asked, Spellings, Files, Forced, Identifiers,
                  Precompiled, Inputs)

@@ -1,21 +1,42 @@
 #include "tool/driver/SharingGuard.h"
+#include "checks/core/Tokens.h"
 #include "checks/core/UserCode.h"
+#include "tool/driver/Files.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Lex/HeaderSearch.h"
 
 namespace clang::cudatidy {
 
-SharingGuard::SharingGuard(const SharedHeader &Header, Preprocessor &PP)
-    : Header(Header), PP(PP), Visible(Header.Files.size()) {
+SharingGuard::SharingGuard(const Sharing &Offer, Preprocessor &PP)
+    : Header(*Offer.Header), Shadowed(Offer.Shadowed), PP(PP),
+      Visible(Header.Files.size()) {
   for (const auto &[Position, File] : llvm::enumerate(Header.Files))
     Positions[File.Path] = Position;
   for (const unsigned Position : Header.Forced)
     reveal(Position);
 }
 
+bool SharingGuard::mayReadDifferently(StringRef Path) const {
+  if (Changed.empty() && Shadowed.empty())
+    return false;
+  const std::string Text = peekAt(Path);
+  if (llvm::any_of(Shadowed, [&](StringRef Name) {
+        return StringRef(Text).contains(Name);
+      }))
+    return true;
+  // Lexing is slower than searching, so it only weeds out comments and parts
+  // of longer names.
+  return llvm::any_of(Changed, [&](const IdentifierInfo *Macro) {
+    return StringRef(Text).contains(Macro->getName()) &&
+           llvm::is_contained(spellingsIn(Text), Macro->getName());
+  });
+}
+
 void SharingGuard::reveal(unsigned Position) {
   if (Visible.test(Position))
     return;
   Visible.set(Position);
+  IsSame = IsSame && !mayReadDifferently(Header.Files[Position].Path);
   for (const unsigned Included : Header.Files[Position].Includes)
     reveal(Included);
 }
@@ -33,6 +54,50 @@ bool SharingGuard::isVisible(SourceLocation Loc) {
   return Known == Positions.end() || Visible.test(Known->second);
 }
 
+bool SharingGuard::hasVisibleDefinition(const IdentifierInfo *Macro) {
+  // Several headers may define one macro, as they do NULL.
+  for (const MacroDirective *Each = PP.getLocalMacroDirectiveHistory(Macro);
+       Each; Each = Each->getPrevious())
+    if (isa<DefMacroDirective>(Each) && isVisible(Each->getLocation()))
+      return true;
+  return false;
+}
+
+void SharingGuard::hideIfUnseen(IdentifierInfo *Macro, SourceLocation Near) {
+  MacroInfo *Info = PP.getMacroInfo(Macro);
+  if (!Info || hasVisibleDefinition(Macro))
+    return;
+  const SourceManager &Sources = PP.getSourceManager();
+  // Without its guard, Clang would read the header again.
+  if (const OptionalFileEntryRef File = Sources.getFileEntryRefForID(
+          Sources.getFileID(Info->getDefinitionLoc()));
+      File && Info->isUsedForHeaderGuard())
+    PP.getHeaderSearchInfo().MarkFileIncludeOnce(*File);
+  PP.appendMacroDirective(Macro, new (PP.getPreprocessorAllocator())
+                                     UndefMacroDirective(Near));
+  Hidden.emplace_back(Macro, Info);
+}
+
+void SharingGuard::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                                    SrcMgr::CharacteristicKind Kind, FileID,
+                                    SourceLocation) {
+  if (Reason != LexedFileChangeReason::EnterFile || SrcMgr::isSystem(Kind))
+    return;
+  const SourceManager &Sources = PP.getSourceManager();
+  for (StringRef Line : llvm::split(Sources.getBufferData(File), '\n')) {
+    Line = Line.ltrim();
+    if (!Line.consume_front("#") ||
+        !(Line.ltrim().starts_with("if") || Line.ltrim().starts_with("elif")))
+      continue;
+    SmallVector<StringRef> Words;
+    llvm::SplitString(Line, Words, " \t\r()!&|<>=/");
+    for (const StringRef Word : Words)
+      if (Header.mentions(Word))
+        hideIfUnseen(PP.getIdentifierInfo(Word),
+                     Sources.getLocForStartOfFile(File));
+  }
+}
+
 void SharingGuard::InclusionDirective(SourceLocation, const Token &, StringRef,
                                       bool, CharSourceRange,
                                       OptionalFileEntryRef File, StringRef,
@@ -44,8 +109,14 @@ void SharingGuard::InclusionDirective(SourceLocation, const Token &, StringRef,
       Positions.find(PP.getFileManager().getCanonicalName(*File));
   if (Known == Positions.end() || Visible.test(Known->second))
     return;
-  IsSame &= Changed.empty();
   reveal(Known->second);
+  llvm::erase_if(Hidden, [&](const auto &Each) {
+    const auto [Macro, Info] = Each;
+    if (!hasVisibleDefinition(Macro))
+      return false;
+    PP.appendDefMacroDirective(Macro, Info);
+    return true;
+  });
 }
 
 void SharingGuard::noteChange(const Token &Name) {
@@ -72,17 +143,9 @@ void SharingGuard::MacroUndefined(const Token &Name,
 }
 
 void SharingGuard::noteUse(const Token &Name, const MacroDefinition &Macro) {
-  const MacroInfo *Info = Macro.getMacroInfo();
-  if (!Info || !IsSame ||
-      PP.getSourceManager().isInSystemHeader(Name.getLocation()))
-    return;
-  // Several headers may define one macro, as they do NULL.
-  for (const MacroDirective *Each =
-           PP.getLocalMacroDirectiveHistory(Name.getIdentifierInfo());
-       Each; Each = Each->getPrevious())
-    if (isa<DefMacroDirective>(Each) && isVisible(Each->getLocation()))
-      return;
-  IsSame = false;
+  if (Macro && IsSame &&
+      !PP.getSourceManager().isInSystemHeader(Name.getLocation()))
+    IsSame = hasVisibleDefinition(Name.getIdentifierInfo());
 }
 
 void SharingGuard::MacroExpands(const Token &Name, const MacroDefinition &Macro,
@@ -116,7 +179,8 @@ public:
     return isVisible(Node->getFoundDecl());
   }
   bool VisitOverloadExpr(const OverloadExpr *Node) override {
-    return Node->decls().empty() ||
+    // An operator in a template lists every overload that is declared so far.
+    return Node->decls().empty() || !Node->getName().isIdentifier() ||
            llvm::any_of(Node->decls(),
                         [&](const Decl *Each) { return isVisible(Each); });
   }
@@ -136,7 +200,9 @@ public:
 
 private:
   bool isVisible(const Decl *Named) {
-    if (!Named || !Seen.insert(Named).second)
+    // Clang declares a built-in wherever it is first used.
+    if (!Named || (Named->isImplicit() && isa<FunctionDecl>(Named)) ||
+        !Seen.insert(Named).second)
       return true;
     if (const auto *Function = dyn_cast<FunctionDecl>(Named);
         Function && Function->getPrimaryTemplate())

@@ -1,9 +1,11 @@
 #include "tool/driver/Workers.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/ProgramStack.h"
 #include <csignal>
 #include <list>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,6 +22,43 @@ struct Worker {
   std::string Output;
 };
 
+/// The status of a worker that has sent a reason in place of its result.
+constexpr int Abandoned = 125;
+/// Enough for the 2,048 levels of brackets that Clang allows.
+constexpr rlim_t StackBytes = 64U << 20U;
+
+/// In a worker, its end of the pipe and the start of its stack.
+int ResultPipe = STDERR_FILENO;
+uintptr_t StackStart = 0;
+
+void onFault(int, siginfo_t *Fault, void *) {
+  // Any other fault happens again on return, and then ends the process.
+  if (StackStart - reinterpret_cast<uintptr_t>(Fault->si_addr) < 2 * StackBytes)
+    abandonTask("the code is nested too deeply to be analysed");
+}
+
+/// Has a worker that runs out of stack or memory say so.
+void explainExhaustion() {
+  rlimit Stack{};
+  getrlimit(RLIMIT_STACK, &Stack);
+  Stack.rlim_cur = std::min(StackBytes, Stack.rlim_max);
+  setrlimit(RLIMIT_STACK, &Stack);
+  StackStart = llvm::getStackPointer();
+
+  static char Spare[1 << 18];
+  const stack_t Alternate{Spare, 0, sizeof Spare};
+  sigaltstack(&Alternate, nullptr);
+  struct sigaction Action{};
+  Action.sa_sigaction = onFault;
+  Action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+  sigaction(SIGSEGV, &Action, nullptr);
+
+  llvm::install_out_of_memory_new_handler();
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
+    abandonTask("the analysis ran out of memory");
+  });
+}
+
 Expected<Worker> start(size_t Task,
                        llvm::function_ref<std::string(size_t)> Work) {
   int Ends[2];
@@ -28,7 +67,9 @@ Expected<Worker> start(size_t Task,
   const pid_t Process = fork();
   if (Process == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    llvm::raw_fd_ostream(Ends[1], false, true) << Work(Task);
+    ResultPipe = Ends[1];
+    explainExhaustion();
+    llvm::raw_fd_ostream(ResultPipe, false, true) << Work(Task);
     _exit(0);
   }
   const std::error_code Failure = llvm::errnoAsErrorCode();
@@ -55,6 +96,9 @@ Expected<std::string> finish(Worker &Ended) {
   if (WIFSIGNALED(Status))
     return llvm::createStringError("the analysis crashed (%s)",
                                    strsignal(WTERMSIG(Status)));
+  if (WEXITSTATUS(Status) == Abandoned)
+    return llvm::createStringError(
+        std::make_error_code(std::errc::operation_canceled), Ended.Output);
   if (WEXITSTATUS(Status) != 0)
     return llvm::createStringError("the analysis ended with status %d",
                                    WEXITSTATUS(Status));
@@ -62,6 +106,11 @@ Expected<std::string> finish(Worker &Ended) {
 }
 
 } // namespace
+
+void abandonTask(StringRef Why) {
+  std::ignore = write(ResultPipe, Why.data(), Why.size());
+  _exit(Abandoned);
+}
 
 void Workers::run(
     StringRef Activity, size_t Tasks,
@@ -98,7 +147,7 @@ void Workers::run(
       kill(Each.Process, SIGKILL);
       llvm::consumeError(finish(Each).takeError());
       Done(Each.Task,
-           llvm::createStringError(std::errc::timed_out,
+           llvm::createStringError(std::errc::operation_canceled,
                                    "timed out after %g seconds; see --timeout",
                                    Timeout.count()));
       return true;

@@ -22,4 +22,8 @@ struct Workers {
            llvm::function_ref<void(size_t, Expected<std::string>)> Done) const;
 };
 
+/// Ends the task that this worker process is on, which is past some limit.
+/// Done gets Why as an error with the code `operation_canceled`.
+[[noreturn]] void abandonTask(StringRef Why);
+
 } // namespace clang::cudatidy

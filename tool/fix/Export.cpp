@@ -1,4 +1,5 @@
 #include "tool/fix/Export.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Paths.h"
 #include "tool/fix/Changes.h"
 #include "clang/Tooling/DiagnosticsYaml.h"

@@ -1,9 +1,8 @@
 #include "tool/fix/UnseenUses.h"
+#include "checks/core/Tokens.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Paths.h"
 #include "tool/driver/SourceTree.h"
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
-#include "llvm/Support/Regex.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -16,21 +15,6 @@ struct Mentions {
   bool DeclaresKernel = false;
   bool DefinesKernel = false;
 };
-
-std::vector<StringRef> tokensOf(StringRef Text) {
-  LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.RawStringLiterals = true;
-  Lexer Reader({}, Language, Text.begin(), Text.begin(), Text.end());
-  std::vector<StringRef> Tokens;
-  for (Token Next;;) {
-    Reader.LexFromRawLexer(Next);
-    if (Next.is(tok::eof))
-      return Tokens;
-    Tokens.emplace_back(Reader.getBufferLocation() - Next.getLength(),
-                        Next.getLength());
-  }
-}
 
 Location locate(const std::string &Path, StringRef Text, StringRef Word) {
   const StringRef Before = Text.take_front(Word.data() - Text.data());
@@ -46,11 +30,11 @@ bool endsHead(StringRef Token) {
 
 /// Leaves out comments, strings and the libraries' own names.
 Mentions mentionsIn(const std::string &Path, StringRef Name) {
-  const auto Buffer = llvm::MemoryBuffer::getFile(Path);
+  const std::string Text = peekAt(Path);
   Mentions Found;
-  if (!Buffer || !(*Buffer)->getBuffer().contains(Name))
+  if (!StringRef(Text).contains(Name))
     return Found;
-  const std::vector<StringRef> Tokens = tokensOf((*Buffer)->getBuffer());
+  const std::vector<StringRef> Tokens = spellingsIn(Text);
   bool InKernelHead = false;
   for (const auto &[Index, Token] : llvm::enumerate(Tokens)) {
     InKernelHead = Token == "__global__" || (InKernelHead && !endsHead(Token));
@@ -59,7 +43,7 @@ Mentions mentionsIn(const std::string &Path, StringRef Name) {
          llvm::is_contained({"std", "thrust"}, Tokens[Index - 2])))
       continue;
     if (!Found.First)
-      Found.First = locate(Path, (*Buffer)->getBuffer(), Token);
+      Found.First = locate(Path, Text, Token);
     const ArrayRef<StringRef> Rest = ArrayRef(Tokens).drop_front(Index + 1);
     if (!InKernelHead || Rest.empty() || Rest.front() != "(")
       continue;
@@ -68,18 +52,6 @@ Mentions mentionsIn(const std::string &Path, StringRef Name) {
     Found.DefinesKernel |= !End.empty() && End.front() == "{";
   }
   return Found;
-}
-
-std::vector<std::string> includedNames(const std::string &Path) {
-  static const llvm::Regex Directive(
-      "^[ \t]*#[ \t]*include[ \t]*[\"<]([^\">]+)");
-  std::vector<std::string> Names;
-  if (const auto Buffer = llvm::MemoryBuffer::getFile(Path))
-    for (const StringRef Line : llvm::split((*Buffer)->getBuffer(), '\n'))
-      if (SmallVector<StringRef, 2> Parts;
-          Line.contains("include") && Directive.match(Line, &Parts))
-        Names.push_back(Parts[1].str());
-  return Names;
 }
 
 /// Adds whatever the links lead to, in any number of steps.
@@ -110,7 +82,7 @@ void UnseenUses::linkProjectFiles() {
         ByName[path::filename(File).str()].insert(File);
   for (const Files &Namesakes : llvm::make_second_range(ByName))
     for (const std::string &File : Namesakes)
-      for (const std::string &Name : includedNames(File)) {
+      for (const auto &[Name, IsQuoted] : Scan.directivesIn(File)) {
         const auto Candidates = ByName.find(path::filename(Name).str());
         if (Candidates == ByName.end())
           continue;

@@ -1,4 +1,5 @@
 #include "tool/output/Baseline.h"
+#include "tool/driver/Files.h"
 #include "tool/driver/Paths.h"
 
 namespace clang::cudatidy {
@@ -13,23 +14,6 @@ static std::string folderOf(StringRef Path) {
 
 static std::string recordedPath(StringRef Path, StringRef Base) {
   return asUtf8(relativeTo(Path, Base));
-}
-
-/// LLVM's JSON parser recurses without a limit.
-static bool nestsTooDeeply(StringRef Text) {
-  constexpr int DeepestNesting = 64;
-  int Nesting = 0;
-  bool IsQuoted = false;
-  for (size_t At = 0; At < Text.size() && Nesting <= DeepestNesting; ++At) {
-    if (Text[At] == '\\')
-      ++At;
-    else if (Text[At] == '"')
-      IsQuoted = !IsQuoted;
-    else if (!IsQuoted)
-      Nesting +=
-          StringRef("[{").count(Text[At]) - StringRef("]}").count(Text[At]);
-  }
-  return Nesting > DeepestNesting;
 }
 
 namespace {
@@ -66,10 +50,7 @@ bool fromJSON(const json::Value &Value, FileEntry &Entry, json::Path At) {
 } // namespace
 
 Expected<Baseline> Baseline::parse(StringRef Text, std::string Base) {
-  Text.consume_front("\xEF\xBB\xBF");
-  if (nestsTooDeeply(Text))
-    return llvm::createStringError("it is nested too deeply");
-  Expected<json::Value> Json = json::parse(Text);
+  Expected<json::Value> Json = parseJson(Text);
   if (!Json)
     return Json.takeError();
   json::Path::Root At("baseline");
@@ -107,9 +88,8 @@ size_t Baseline::filesFoundIn(StringRef Folder) const {
 }
 
 Expected<Baseline> Baseline::read(StringRef Path, StringRef Root) {
-  const auto Buffer = llvm::MemoryBuffer::getFile(Path);
-  Expected<Baseline> Read = Buffer ? parse((*Buffer)->getBuffer(), Root.str())
-                                   : llvm::errorCodeToError(Buffer.getError());
+  Expected<std::string> Text = readText(Path, LargestList);
+  Expected<Baseline> Read = Text ? parse(*Text, Root.str()) : Text.takeError();
   if (!Read)
     return llvm::createStringError("cannot read the baseline '" + Path +
                                    "': " + llvm::toString(Read.takeError()));

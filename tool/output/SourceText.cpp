@@ -1,4 +1,5 @@
 #include "tool/output/SourceText.h"
+#include "checks/core/Tokens.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -7,7 +8,7 @@ namespace clang::cudatidy {
 SourceText::SourceText(StringRef Bytes) : Bytes(Bytes) {
   llvm::StringMap<unsigned> Seen;
   StringRef Heading;
-  Bytes.consume_front("\xEF\xBB\xBF");
+  Bytes.consume_front(ByteOrderMark);
   do {
     const StringRef Text = Bytes.take_front(Bytes.find_first_of("\r\n"));
     if (!Text.empty() && isAsciiIdentifierStart(Text.front()))
@@ -41,11 +42,9 @@ SourceText::Position SourceText::positionOf(unsigned Offset) const {
 const SourceText &Sources::of(StringRef Path) {
   if (const auto Read = Known.find(Path); Read != Known.end())
     return Read->second;
-  StringRef Bytes;
-  if (Texts && Texts->contains(Path.str()))
-    Bytes = Texts->at(Path.str());
-  else if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
-    Bytes = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
+  const std::string &Bytes = Texts && Texts->contains(Path.str())
+                                 ? Texts->at(Path.str())
+                                 : Buffers.emplace_back(peekAt(Path));
   return Known.try_emplace(Path, Bytes).first->second;
 }
 

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "tool/driver/Analysis.h"
-#include "llvm/Support/JSON.h"
+#include "tool/driver/Files.h"
+#include <list>
 
 namespace clang::cudatidy {
 
@@ -50,7 +51,7 @@ public:
 
 private:
   const Overlay *Texts;
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
+  std::list<std::string> Buffers;
   llvm::StringMap<SourceText> Known;
 };
 
@@ -59,12 +60,7 @@ std::string codeOf(StringRef Line);
 /// The same without any space, to compare lines however they are laid out.
 std::string essenceOf(StringRef Line);
 
-/// Text that is valid UTF-8, whatever encoding the user's files have.
-inline std::string asUtf8(StringRef Text) {
-  return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
-}
-
-/// The same without control characters, which could drive a terminal.
+/// Valid UTF-8 without control characters, which could drive a terminal.
 std::string printable(StringRef Text);
 
 } // namespace clang::cudatidy

@@ -11,6 +11,8 @@ Summary::Summary(ArrayRef<FileResult> Results, std::vector<Finding> Findings,
   for (const std::string &Path : Named)
     Spellings.try_emplace(absolutePath(Path), Path);
   for (const FileResult &Result : Results) {
+    if (Result.IsPlain && Result.Findings.empty())
+      continue;
     if (Files.empty() || Files.back().Path != Result.Path)
       Files.push_back({Result.Path, Result.Outcome, Result.Errors});
     else if (Result.Outcome > Files.back().Outcome)

@@ -49,8 +49,6 @@ public:
   std::string fingerprintOf(const File &Each) const;
 
   const SourceText &sourceOf(StringRef Path) const { return Texts.of(Path); }
-  /// The bytes of a file. Empty if it cannot be read.
-  StringRef textOf(StringRef Path) const { return sourceOf(Path).bytes(); }
   /// The line that holds a location, without its line end or byte order mark.
   StringRef lineAt(const Location &Where) const;
 

@@ -42,10 +42,12 @@ public:
   /// Shows the lines that a fix changes, before and after.
   void edits(ArrayRef<Edit> Edits, StringRef Path) {
     while (!Edits.empty()) {
-      const StringRef Text = Run.textOf(Edits.front().Path);
+      const SourceText &Source = Run.sourceOf(Edits.front().Path);
+      const StringRef Text = Source.bytes();
       if (std::exchange(Path, Edits.front().Path) != Edits.front().Path)
         Out << "      in " << printable(Run.shown(Path)) << '\n';
-      const size_t Begin = Text.rfind('\n', Edits.front().Offset) + 1;
+      const unsigned Begin = Edits.front().Offset -
+                             Source.startOfLine(Edits.front().Offset).size();
       size_t Next = Begin;
       std::string New;
       do {
@@ -53,9 +55,9 @@ public:
         New += Text.slice(Next, Each.Offset).str() + Each.Text;
         Next = Each.Offset + Each.Length;
       } while (!Edits.empty() && Edits.front().Path == Path &&
-               Edits.front().Offset <= Text.find('\n', Next));
-      const size_t End = Text.find('\n', Next);
-      change(Text.take_front(Begin).count('\n') + 1, Text.slice(Begin, End),
+               Edits.front().Offset <= Text.find_first_of("\r\n", Next));
+      const size_t End = Text.find_first_of("\r\n", Next);
+      change(Source.positionOf(Begin).Line, Text.slice(Begin, End),
              New + Text.slice(Next, End).str());
     }
   }
@@ -79,7 +81,6 @@ private:
   }
 
   void changedLine(StringRef Number, char Sign, Colors Color, StringRef Text) {
-    Text.consume_front("\xEF\xBB\xBF");
     Out << llvm::formatv("{0,5} ", Number);
     Out.changeColor(Color) << Sign << ' '
                            << printable(

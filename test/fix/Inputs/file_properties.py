@@ -11,6 +11,9 @@ FORMS = {
     "no-last-newline.cu": lambda text: text.rstrip(),
     "byte-order-mark.cu": lambda text: b"\xef\xbb\xbf" + text,
     "latin-1.cu": lambda text: text.replace(b"  cuda", b"/*\xe9\xdf*/ cuda"),
+    "shift-jis.cu": lambda text: text.replace(
+        b"  cuda", "/*表示*/ cuda".encode("shift-jis")),
+    "cr.cu": lambda text: text.replace(b"\n", b"\r"),
     "utf-8.cu": lambda text: text.replace(b"  cuda", "/*é語*/ cuda".encode()),
     "tabs.cu": lambda text: text.replace(b"  ", b"\t"),
     "a folder/it's \"é\" #1.cu": lambda text: text,
@@ -28,7 +31,8 @@ listing = sorted(Path().rglob("*"))
 
 findings = report(*names, expect=[1])["findings"]
 assert [each["line"] for each in findings] == [5] * len(names), findings
-assert run(*names, expect=[1]).stdout.count(b"warning:") == len(names)
+text = run(*names, expect=[1]).stdout
+assert text.count(b"warning:") == text.count(b"    5 - ") == len(names), text
 
 run("--fix", *names, expect=[0])
 for name, form in FORMS.items():

@@ -10,6 +10,9 @@
 #include <cuda/std/__cccl/compiler.h>
 #endif
 
+// Clang's wrapper leaves it empty, which `#if` rejects.
+#undef __CUDACC__
+#define __CUDACC__ 1
 #define __NVCC__ 1
 #define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
 #define __CUDACC_VER_BUILD__ 0

@@ -1,0 +1,114 @@
+"""Cuts and garbles the test programs, then checks and fixes the results.
+
+Usage: mutate.py SEED COUNT TEST_FOLDER
+
+No worker may crash or hang, and no fix may add an error. A batch that fails
+stays in its folder, beside a copy from before the fixes.
+"""
+
+import json
+import random
+import re
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+
+from cuda_tidy import fail, run
+
+BATCH = 50
+STRAYS = [b"<< <", b">> >", b"<<<", b"{", b"}", b"(", b")", b"[", b"&", b"*",
+          b";", b",", b"::", b"0", b"-1", b"\0", b"\xff", b'"', b"/*", b"\n#",
+          b" auto", b" const", b" this", b" __device__", b" template",
+          b" 9223372036854775807"]
+SANITIZERS = re.compile(rb"Sanitizer|runtime error:|Assertion .* failed")
+WORKER_FAULTS = re.compile("the analysis|timed out|nested too deeply")
+
+seed, count, tests = sys.argv[1:]
+choose = random.Random(int(seed))
+
+
+def garble_token(tokens, at):
+    tokens[at] = choose.choice([b"", tokens[at] * 2, choose.choice(STRAYS)])
+
+
+def use_other_name(tokens, at):
+    """Mostly keeps the syntax whole, so that the damage reaches the checks."""
+    names = [index for index, each in enumerate(tokens)
+             if each[-1:].isalnum() and abs(index - at) < 60] or [at]
+    tokens[choose.choice(names)] = b" " + tokens[choose.choice(names)].lstrip()
+
+
+def move_line(tokens, at):
+    starts = [index for index, each in enumerate(tokens) if b"\n" in each]
+    if len(starts) > 1:
+        line = choose.randrange(len(starts) - 1)
+        moved = tokens[starts[line]:starts[line + 1]]
+        place = choose.choice(starts)
+        tokens[place:place] = moved
+
+
+def cut_span(tokens, at):
+    del tokens[at + 1:at + choose.randint(2, 30)]
+
+
+def cut_end(tokens, at):
+    del tokens[at + 1:]
+
+
+def mutate(source):
+    """Leaves the first includes whole, or there would be nothing to check."""
+    source = re.sub(rb"//.*", b"", source)
+    start = re.match(rb"(\s*#include.*)*", source).end()
+    tokens = re.findall(rb"\s*(?:\w+|\S)", source[start:])
+    for damage in choose.choices(
+            [garble_token, use_other_name, move_line, cut_span, cut_end],
+            [4, 4, 2, 1, 2], k=choose.randint(1, 4)):
+        damage(tokens, choose.randrange(len(tokens)))
+    return source[:start] + b"\n" + b"".join(tokens)
+
+
+def check(folder, *options):
+    result = run("--checks=*", "--output-format=json", "--timeout=120",
+                 *options, *sorted(folder.glob("*.cu")), "--",
+                 expect=[0, 1, 2])
+    if SANITIZERS.search(result.stderr) or not result.stdout:
+        fail(f"{folder}: {result.stderr.decode(errors='replace')}")
+    report = json.loads(result.stdout)
+    for file in report["files"]:
+        if file["status"] == "failed" and WORKER_FAULTS.search(
+                file["errors"][0]["message"]):
+            fail(str(file))
+    return report
+
+
+def try_batch(folder, sources):
+    folder.mkdir()
+    for index, source in enumerate(sources):
+        (folder / f"{index}.cu").write_bytes(source)
+    shutil.copytree(folder, folder / "before")
+    before = check(folder)
+    after = check(folder, "--fix", "--unsafe-fixes")
+    assert len(before["files"]) == len(sources), before["files"]
+    for old, new in zip(before["files"], after["files"]):
+        if len(new["errors"]) > len(old["errors"]):
+            fail(f"a fix added an error: {new}")
+    totals.update(
+        inputs=len(sources), findings=len(before["findings"]),
+        broken=sum(each["status"] != "analysed" for each in before["files"]),
+        fixed=sum((folder / f"{index}.cu").read_bytes() != source
+                  for index, source in enumerate(sources)))
+    shutil.rmtree(folder)
+
+
+programs = [path.read_bytes() for suite in ("checks", "dialect", "gpu")
+            for path in sorted(Path(tests, suite).rglob("*.cu"))]
+# A program with Thrust takes five times as long.
+weights = [1 if b"<thrust/" in each else 5 for each in programs]
+inputs = [mutate(each)
+          for each in choose.choices(programs, weights, k=int(count))]
+totals = Counter()
+for first in range(0, len(inputs), BATCH):
+    try_batch(Path(f"batch-{first}"), inputs[first:first + BATCH])
+    print(dict(totals), flush=True)
+assert totals["findings"] and totals["fixed"], totals
