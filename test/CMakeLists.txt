@@ -16,17 +16,20 @@ target_precompile_headers(AnalysisProbe REUSE_FROM precompiled)
 
 # Other builds only compile the fuzzers, so that they are linted and do not rot.
 foreach(fuzzer FuzzBaselines FuzzCommands)
+  add_library(${fuzzer}Entry OBJECT robustness/Inputs/${fuzzer}.cpp)
+  target_link_libraries(${fuzzer}Entry PUBLIC output)
+  target_precompile_headers(${fuzzer}Entry REUSE_FROM precompiled)
   if(CMAKE_BUILD_TYPE STREQUAL "Sanitized")
-    add_executable(${fuzzer} robustness/Inputs/${fuzzer}.cpp)
+    add_executable(${fuzzer} ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+    target_link_libraries(${fuzzer} PRIVATE ${fuzzer}Entry clang-libraries)
     target_link_options(${fuzzer} PRIVATE
       -fsanitize=fuzzer -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld)
-  else()
-    add_library(${fuzzer} OBJECT robustness/Inputs/${fuzzer}.cpp)
   endif()
-  target_link_libraries(${fuzzer} PRIVATE output clang-libraries)
-  target_precompile_headers(${fuzzer} REUSE_FROM precompiled)
 endforeach()
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitized")
-  target_compile_options(driver PRIVATE -fsanitize=fuzzer-no-link)
-  target_compile_options(output PRIVATE -fsanitize=fuzzer-no-link)
+  # Unlike -fsanitize=fuzzer-no-link, this suits the precompiled header.
+  foreach(layer driver output)
+    target_compile_options(${layer} PRIVATE
+      -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
+  endforeach()
 endif()

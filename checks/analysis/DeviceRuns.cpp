@@ -158,7 +158,8 @@ void Interpreter::launch(const Launch &Start) {
   Out.Facts.Launches.push_back(std::move(Seen));
   if (Values.size() != Start.Callee->getNumParams()) {
     // The arguments are in an array that cannot be read.
-    for (const Expr *Argument : callOf(Start.Node)->Arguments)
+    const Call Written = *callOf(Start.Node);
+    for (const Expr *Argument : Written.Arguments)
       giveAway(Start.HasChevrons ? Value() : valueOf(Argument));
     callUnseen(nullptr, Values);
     return;

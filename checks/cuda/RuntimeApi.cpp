@@ -8,8 +8,8 @@ using enum ApiFunction::Effect;
 static const llvm::StringMap<ApiFunction> &libraryRows() {
   static const ApiFunction Rows[] = {
       {"cudaMalloc", Allocate, "AN", Family::Device},
-      {"cudaMallocAsync", Allocate, "AN", Family::Device},
-      {"cudaMallocFromPoolAsync", Allocate, "AN", Family::Device},
+      {"cudaMallocAsync", Allocate, "ANQ", Family::Device},
+      {"cudaMallocFromPoolAsync", Allocate, "AN_Q", Family::Device},
       {"cudaMallocPitch", Allocate, "A_W", Family::Device},
       {"cudaMallocManaged", Allocate, "AN", Family::Managed},
       {"cudaMallocHost", Allocate, "AN", Family::Pinned},

@@ -1,7 +1,6 @@
 #include "checks/rewrite/MacroCopy.h"
 #include "checks/cuda/Calls.h"
 #include "checks/rewrite/Parts.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace clang::cudatidy {
 
@@ -74,7 +73,7 @@ void useElementsInMacro(Editor &Edits, const Expr *Value) {
       {First->Loc, Last->Loc},
       First->is("&")
           ? Pointer
-          : llvm::formatv("{0}.size() * sizeof(*{1})", Object, Pointer).str());
+          : formatv("{0}.size() * sizeof(*{1})", Object, Pointer).str());
   const Location Where = Edits.TU.locate(First->Loc);
   Edits.Share.Key = Where.Path + "@" + std::to_string(Where.Offset);
 }

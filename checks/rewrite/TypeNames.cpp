@@ -1,6 +1,5 @@
 #include "checks/rewrite/TypeNames.h"
 #include "checks/cuda/Handles.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace clang::cudatidy {
 
@@ -38,7 +37,7 @@ std::string dependentNameOf(QualType Type, const FunctionDecl *Function) {
     if (const QualType Value = valueTypeOf(Argument);
         Argument->isRecordType() && !Value.isNull() &&
         ASTContext::hasSameType(Value, Type))
-      return llvm::formatv("typename {0}::value_type", Name);
+      return formatv("typename {0}::value_type", Name);
   return "";
 }
 

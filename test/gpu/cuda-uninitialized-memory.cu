@@ -18,4 +18,18 @@ int main() {
   // CHECK: {{^}}32{{$}}
   cudaFree(total);
   cudaFree(neighbour);
+
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  cudaMallocAsync(&dirty, sizeof(int), stream);
+  cudaMemsetAsync(dirty, 0x55, sizeof(int), stream);
+  cudaFreeAsync(dirty, stream);
+  int *pooled;
+  cudaMallocAsync(&pooled, sizeof(int), stream);
+  count<<<1, 64, 0, stream>>>(pooled);
+  cudaMemcpy(&result, pooled, sizeof(int), cudaMemcpyDeviceToHost);
+  std::printf("%d\n", result);
+  // CHECK: {{^}}64{{$}}
+  cudaFreeAsync(pooled, stream);
+  cudaStreamDestroy(stream);
 }

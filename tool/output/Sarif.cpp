@@ -29,13 +29,14 @@ Object message(StringRef Text) {
 }
 
 Object describe(const Rule &Record) {
-  Object Entry{{"id", Record.Name},
-               {"shortDescription", message(Record.Summary)},
-               {"defaultConfiguration", Object{{"level", "warning"}}}};
-  if (const auto Page = llvm::MemoryBuffer::getFile(pageOf(Record.Name)))
-    Entry["help"] = Object{{"text", asUtf8((*Page)->getBuffer())},
-                           {"markdown", asUtf8((*Page)->getBuffer())}};
-  return Entry;
+  const std::string Page = asUtf8(peekAt(pageOf(Record.Name)));
+  const StringRef Opening =
+      StringRef(Page).split("\n\n").second.split("\n\n").first;
+  return Object{{"id", Record.Name},
+                {"shortDescription", message(Record.Summary)},
+                {"fullDescription", message(printable(Opening))},
+                {"help", Object{{"text", Page}, {"markdown", Page}}},
+                {"defaultConfiguration", Object{{"level", "warning"}}}};
 }
 
 class Writer {
@@ -109,7 +110,8 @@ Object Writer::result(const Finding &Found, size_t RuleIndex) const {
                {"locations", Array{location(Found.Where)}},
                {"relatedLocations", std::move(Notes)},
                {"partialFingerprints",
-                Object{{"cudaTidy/v1", Run.fingerprintOf(Found)}}}};
+                // GitHub matches results by this key alone.
+                Object{{"primaryLocationLineHash", Run.fingerprintOf(Found)}}}};
   if (Found.Remedy && !Found.Remedy->Edits.empty())
     Entry["fixes"] = Array{fix(*Found.Remedy)};
   return Entry;

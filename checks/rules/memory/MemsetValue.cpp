@@ -48,9 +48,8 @@ bool isNoBytePattern(const Expr *Value, QualType Element, Unit &TU) {
 Claim fill(Unit &TU, const ApiCall &Site, QualType Element) {
   Editor Edits(TU, "fill the elements with Thrust");
   const Expr *Bytes = Site[Role::Bytes];
-  if (Element.isNull() || !Element->isArithmeticType() ||
-      Site.Api->Name != "cudaMemset" || !TU.AST.getLangOpts().CUDA ||
-      !TU.get<RuntimeApi>().find(Site.Callee))
+  if (Element.isNull() || !Element->isArithmeticType() || Site[Role::Width] ||
+      !TU.AST.getLangOpts().CUDA || !TU.get<RuntimeApi>().find(Site.Callee))
     return Edits
         .decline(Site.Node->getBeginLoc(),
                  "this needs a kernel that sets each element")
@@ -69,8 +68,13 @@ Claim fill(Unit &TU, const ApiCall &Site, QualType Element) {
       : IsProduct && IsUnit(Product->getLHS())
           ? Edits.text(Product->getRHS())
           : Edits.operand(Bytes) + " / sizeof(*" + Edits.operand(Pointer) + ")";
+  std::string Policy = "thrust::device";
+  if (Site.Api->position(Role::Stream) >= 0)
+    Policy = "thrust::cuda::par_nosync";
+  if (const Expr *Stream = Site[Role::Stream])
+    Policy += ".on(" + Edits.text(Stream) + ")";
   replaceCheckedCall(Edits, Site.Node,
-                     formatv("thrust::fill_n(thrust::device, {0}, {1}, {2})",
+                     formatv("thrust::fill_n({0}, {1}, {2}, {3})", Policy,
                              Edits.text(Pointer), Count,
                              Edits.text(withoutCasts(Site[Role::Value]))));
   return Edits.include(Site.Node->getBeginLoc(), "thrust/execution_policy.h")

@@ -16,15 +16,19 @@ Claim zero(Unit &TU, const Expr *Allocation) {
   const Call Plain = *callOf(Allocation);
   const ApiCall Site{Plain, TU.get<RuntimeApi>().find(Plain.Callee)};
   const Expr *Pointer = addressedBy(Site[Role::Result]);
-  if (!Pointer || Site.Api->Name != "cudaMalloc")
+  if (!Pointer || !Site[Role::Bytes])
     return Edits
         .decline(Allocation->getBeginLoc(),
-                 "this allocation is not a plain cudaMalloc")
+                 "it is not clear here which bytes to set")
         .finish();
+  // An overload of cudaMallocAsync takes a pool before the stream.
+  const Expr *Stream = Site[Role::Stream] ? Site.Arguments.back() : nullptr;
   return Edits
-      .surround(Allocation, {},
-                {{"", formatv("cudaMemset({0}, 0, {1});", Edits.text(Pointer),
-                              Edits.text(Site[Role::Bytes]))}})
+      .surround(
+          Allocation, {},
+          {{"", formatv("cudaMemset{0}({1}, 0, {2}{3});", Stream ? "Async" : "",
+                        Edits.text(Pointer), Edits.text(Site[Role::Bytes]),
+                        Stream ? ", " + Edits.text(Stream) : "")}})
       .guess()
       .finish();
 }

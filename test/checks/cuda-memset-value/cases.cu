@@ -17,6 +17,7 @@ void values(float *f, int *d, int n, float start) {
   // CHECK-FIXES: thrust::fill_n(thrust::device, d, (n * 4) / sizeof(*d), INT_MAX);
   cudaMemsetAsync(d, 1000, n * sizeof(int));
   // CHECK-MESSAGES: :[[@LINE-1]]:22: warning: cudaMemsetAsync repeats one byte, so the elements will not be '1000'
+  // CHECK-FIXES: thrust::fill_n(thrust::cuda::par_nosync, d, n, 1000);
 }
 
 void swapped(int *d, size_t bytes) {

@@ -19,10 +19,13 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
     return 0;
   static Translator Clang("");
   Flags.Nvcc = Flags.CudaPath = "";
-  for (const Side Read : {Side::Host, Side::Device})
-    for (const StringRef Word :
-         llvm::cantFail(Clang.translate("a.cu", Flags, Read)).arguments())
+  // These are values, which may look like anything.
+  Flags.ForcedIncludes.clear();
+  for (const Side Read : {Side::Host, Side::Device}) {
+    const Command Made = llvm::cantFail(Clang.translate("a.cu", Flags, Read));
+    for (const StringRef Word : Made.arguments())
       if (Word == "-load" || Word.starts_with("-fplugin") || Word == "-o")
         llvm::reportFatalInternalError("a command got through with " + Word);
+  }
   return 0;
 }

@@ -63,22 +63,23 @@ def mutate(source):
     tokens = re.findall(rb"\s*(?:\w+|\S)", source[start:])
     for damage in choose.choices(
             [garble_token, use_other_name, move_line, cut_span, cut_end],
-            [4, 4, 2, 1, 2], k=choose.randint(1, 4)):
+            [4, 4, 2, 1, 2], k=choose.randint(1, 3)):
         damage(tokens, choose.randrange(len(tokens)))
     return source[:start] + b"\n" + b"".join(tokens)
 
 
-def check(folder, *options):
+def check(folder, faults, *options):
     result = run("--checks=*", "--output-format=json", "--timeout=120",
                  *options, *sorted(folder.glob("*.cu")), "--",
                  expect=[0, 1, 2])
-    if SANITIZERS.search(result.stderr) or not result.stdout:
+    if not result.stdout:
         fail(f"{folder}: {result.stderr.decode(errors='replace')}")
+    if SANITIZERS.search(result.stderr):
+        faults.append(result.stderr.decode(errors="replace"))
     report = json.loads(result.stdout)
-    for file in report["files"]:
-        if file["status"] == "failed" and WORKER_FAULTS.search(
-                file["errors"][0]["message"]):
-            fail(str(file))
+    faults.extend(str(file) for file in report["files"]
+                  if file["status"] == "failed"
+                  and WORKER_FAULTS.search(file["errors"][0]["message"]))
     return report
 
 
@@ -87,28 +88,32 @@ def try_batch(folder, sources):
     for index, source in enumerate(sources):
         (folder / f"{index}.cu").write_bytes(source)
     shutil.copytree(folder, folder / "before")
-    before = check(folder)
-    after = check(folder, "--fix", "--unsafe-fixes")
+    faults = []
+    before = check(folder, faults)
+    after = check(folder, faults, "--fix", "--unsafe-fixes")
     assert len(before["files"]) == len(sources), before["files"]
     for old, new in zip(before["files"], after["files"]):
         if len(new["errors"]) > len(old["errors"]):
-            fail(f"a fix added an error: {new}")
+            faults.append(f"a fix added an error: {new}")
     totals.update(
-        inputs=len(sources), findings=len(before["findings"]),
+        faults=len(faults), inputs=len(sources), findings=len(before["findings"]),
         broken=sum(each["status"] != "analysed" for each in before["files"]),
         fixed=sum((folder / f"{index}.cu").read_bytes() != source
                   for index, source in enumerate(sources)))
-    shutil.rmtree(folder)
+    if faults:
+        print(folder, *faults, sep="\n")
+    else:
+        shutil.rmtree(folder)
 
 
 programs = [path.read_bytes() for suite in ("checks", "dialect", "gpu")
             for path in sorted(Path(tests, suite).rglob("*.cu"))]
-# A program with Thrust takes five times as long.
-weights = [1 if b"<thrust/" in each else 5 for each in programs]
+# A program with Thrust takes several times as long.
+weights = [1 if b"<thrust/" in each else 10 for each in programs]
 inputs = [mutate(each)
           for each in choose.choices(programs, weights, k=int(count))]
 totals = Counter()
 for first in range(0, len(inputs), BATCH):
     try_batch(Path(f"batch-{first}"), inputs[first:first + BATCH])
     print(dict(totals), flush=True)
-assert totals["findings"] and totals["fixed"], totals
+assert totals["findings"] and totals["fixed"] and not totals["faults"], totals
