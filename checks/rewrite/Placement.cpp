@@ -80,6 +80,10 @@ void replaceCheckedCall(Editor &Edits, const Expr *Site, std::string Text) {
 void appendToBlock(Editor &Edits, const CompoundStmt *Body, StringRef Line) {
   const SourceManager &Sources = Edits.TU.Sources;
   const SourceLocation Close = Body->getRBracLoc();
+  if (const RawToken *Last = Edits.TU.Raw.at(Close); !Last || !Last->is("}")) {
+    Edits.decline(Body->getBeginLoc(), "the end of this block is not in sight");
+    return;
+  }
   const StringRef Indent =
       Close.isFileID() ? Lexer::getIndentationForLine(Close, Sources) : "";
   const bool StartsLine =

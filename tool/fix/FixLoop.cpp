@@ -47,33 +47,52 @@ std::vector<Finding> FixLoop::findingsOf(ArrayRef<FileResult> Results) {
     if (Found.Remedy && Rejected.contains(identityOf(Found)))
       Faulty.emplace_back(*Found.Remedy, Rejected[identityOf(Found)]);
   for (Finding &Found : Findings)
-    for (const auto &[Remedy, Error] : Faulty)
+    for (const auto &[Remedy, Why] : Faulty)
       if (Found.Remedy == Remedy)
-        withdrawFix(Found, {{},
-                            "no fix: it was tried, and brought the error \"" +
-                                Error + "\""});
+        withdrawFix(Found, {{}, "no fix: it was tried, and " + Why});
   return Findings;
+}
+
+static std::string keyOfTexts(const FileResult &Result, const Overlay &Texts) {
+  std::vector<std::string> Read;
+  for (const std::string &Path : Result.UserFiles)
+    if (const auto Text = Texts.find(Path); Text != Texts.end())
+      llvm::append_values(Read, Path, Text->second);
+  return Cache::keyOf(Read);
 }
 
 std::vector<FileResult> FixLoop::recheck(std::vector<FileResult> Results,
                                          const std::set<std::string> &Changed,
-                                         const Overlay &Texts, Depth Parsed) {
-  std::vector<const Job *> Affected;
-  for (const auto &[Task, Result] : llvm::zip(Checked.Jobs, Results))
-    if (llvm::any_of(Result.UserFiles, [&](const std::string &Path) {
-          return Changed.contains(Path);
-        }))
-      Affected.push_back(&Task);
-  for (auto &&[Task, Result] :
-       llvm::zip(Affected, Lint.check(Affected, Parsed, Texts)))
-    Results[Task - Checked.Jobs.data()] = std::move(Result);
+                                         const Overlay &Texts, Depth AtLeast) {
+  for (const Depth Parsed : {Depth::Declarations, Depth::Everything}) {
+    std::vector<const Job *> Stale;
+    for (auto &&[Index, Task, Result] :
+         llvm::enumerate(Checked.Jobs, Results)) {
+      if (std::max(Depths[Index], AtLeast) != Parsed ||
+          llvm::none_of(Result.UserFiles, [&](const std::string &Path) {
+            return Changed.contains(Path);
+          }))
+        continue;
+      auto &[Key, Known] = Latest[{Index, Parsed}];
+      if (const std::string Now = keyOfTexts(Result, Texts);
+          std::exchange(Key, Now) == Now)
+        Result = Known;
+      else
+        Stale.push_back(&Task);
+    }
+    for (auto &&[Task, Result] :
+         llvm::zip(Stale, Lint.check(Stale, Parsed, Texts))) {
+      const size_t Index = Task - Checked.Jobs.data();
+      Results[Index] = Latest[{Index, Parsed}].second = std::move(Result);
+    }
+  }
   return Results;
 }
 
 /// Applies the batch if it brings no error. Otherwise narrows it down, until a
 /// part applies or one fix is to blame. The rest come up again in the next
 /// pass.
-llvm::Error FixLoop::applyMost(Batch Fixes, Fixed &State, Depth Parsed) {
+llvm::Error FixLoop::applyMost(Batch Fixes, Fixed &State) {
   for (;;) {
     std::vector<Edit> Edits;
     for (const Finding *Found : Fixes)
@@ -86,7 +105,7 @@ llvm::Error FixLoop::applyMost(Batch Fixes, Fixed &State, Depth Parsed) {
             Edits, Checked.Jobs.front().Options.FormatStyle.value_or("none")))
       return Failure;
     std::vector<FileResult> Results =
-        recheck(State.Results, Changed, Trial.texts(), Parsed);
+        recheck(State.Results, Changed, Trial.texts(), Depth::Declarations);
 
     Batch Innocent = Fixes;
     std::optional<std::string> Error;
@@ -104,7 +123,8 @@ llvm::Error FixLoop::applyMost(Batch Fixes, Fixed &State, Depth Parsed) {
       return llvm::Error::success();
     }
     if (Fixes.size() == 1) {
-      Rejected[identityOf(*Fixes.front())] = *Error;
+      Rejected[identityOf(*Fixes.front())] =
+          "brought the error \"" + *Error + "\"";
       return llvm::Error::success();
     }
     if (Innocent.empty())
@@ -114,19 +134,28 @@ llvm::Error FixLoop::applyMost(Batch Fixes, Fixed &State, Depth Parsed) {
   }
 }
 
-llvm::Error FixLoop::converge(Fixed &State, Depth Parsed) {
+Expected<bool> FixLoop::converge(Fixed &State) {
   // Fixes that undo or feed each other would otherwise go on for ever.
   constexpr int MostPasses = 100;
   for (int Pass = 0; Pass < MostPasses; ++Pass) {
     State.Remaining = findingsOf(State.Results);
     const Batch Fixes = compatibleFixes(State.Remaining, AllowsUnsafe);
     if (Fixes.empty())
-      return llvm::Error::success();
-    if (llvm::Error Failure = applyMost(Fixes, State, Parsed))
+      return true;
+    if (llvm::Error Failure = applyMost(Fixes, State))
       return Failure;
   }
-  return llvm::createStringError(
-      "the fixes did not settle in %d passes, so none was applied", MostPasses);
+  // There is no telling which fix began it, so the file keeps none.
+  const size_t Known = Rejected.size();
+  if (!State.Applied.empty())
+    for (const Finding &Found : State.Applied)
+      if (Found.Where.Path == State.Applied.back().Where.Path)
+        Rejected[identityOf(Found)] = "the fixes in this file did not settle";
+  if (Rejected.size() == Known)
+    return llvm::createStringError(
+        "the fixes did not settle in %d passes, so none was applied",
+        MostPasses);
+  return false;
 }
 
 /// The edits' offsets are true only for the texts that were analysed.
@@ -140,37 +169,49 @@ static llvm::Error checkUnchanged(ArrayRef<FileResult> Results) {
   return llvm::Error::success();
 }
 
-Expected<Fixed> FixLoop::run(std::vector<FileResult> Results, Depth Parsed) {
-  Fixed State{{}, {}, Results};
-  llvm::Error Trouble = converge(State, Parsed);
-  // Stale edits may also have been rejected, or not have fitted at all.
-  if (Trouble || !State.Applied.empty() || !Rejected.empty())
-    if (llvm::Error Changed = checkUnchanged(Results)) {
-      llvm::consumeError(std::move(Trouble));
-      return Changed;
-    }
-  if (Trouble)
-    return Trouble;
-  if (State.Applied.empty() || Parsed == Depth::Everything)
-    return State;
-
-  // Some errors show only inside the library's own function bodies.
+bool FixLoop::deepenWhereBroken(const Fixed &State,
+                                std::vector<FileResult> &Originals) {
   std::set<std::string> Changed;
   for (const auto &[Path, File] : State.Made.Files)
     Changed.insert(Path);
   const std::vector<FileResult> After =
       recheck(State.Results, Changed, State.Made.texts(), Depth::Everything);
-  auto AddsErrors = [&](ArrayRef<FileResult> Before) {
-    return llvm::any_of(llvm::zip(Before, After), [](const auto &Pair) {
-      return std::apply(newError, Pair).has_value();
-    });
-  };
-  if (!AddsErrors(State.Results))
-    return State;
-  Results = recheck(std::move(Results), Changed, {}, Depth::Everything);
-  if (!AddsErrors(Results))
-    return State;
-  return run(std::move(Results), Depth::Everything);
+  std::vector<const Job *> Suspects;
+  for (const auto &[Index, Task] : llvm::enumerate(Checked.Jobs))
+    if (Depths[Index] != Depth::Everything &&
+        newError(State.Results[Index], After[Index]))
+      Suspects.push_back(&Task);
+
+  bool Deepened = false;
+  for (auto &&[Task, Before] :
+       llvm::zip(Suspects, Lint.check(Suspects, Depth::Everything))) {
+    const size_t Index = Task - Checked.Jobs.data();
+    if (!newError(Before, After[Index]))
+      continue;
+    Originals[Index] = std::move(Before);
+    Depths[Index] = Depth::Everything;
+    Deepened = true;
+  }
+  return Deepened;
+}
+
+Expected<Fixed> FixLoop::run(std::vector<FileResult> Results, Depth Parsed) {
+  Depths.assign(Results.size(), Parsed);
+  for (;;) {
+    Fixed State{{}, {}, Results};
+    bool IsSettled = false;
+    llvm::Error Trouble = converge(State).moveInto(IsSettled);
+    // Stale edits may also have been rejected, or not have fitted at all.
+    if (Trouble || !State.Applied.empty() || !Rejected.empty())
+      if (llvm::Error Changed = checkUnchanged(Results)) {
+        llvm::consumeError(std::move(Trouble));
+        return Changed;
+      }
+    if (Trouble)
+      return Trouble;
+    if (IsSettled && !deepenWhereBroken(State, Results))
+      return State;
+  }
 }
 
 } // namespace clang::cudatidy

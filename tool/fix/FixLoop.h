@@ -31,20 +31,31 @@ public:
 private:
   using Batch = std::vector<const Finding *>;
 
-  llvm::Error converge(Fixed &State, Depth Parsed);
-  llvm::Error applyMost(Batch Fixes, Fixed &State, Depth Parsed);
+  /// Returns false if it took fixes back, so that the run must start again.
+  Expected<bool> converge(Fixed &State);
+  llvm::Error applyMost(Batch Fixes, Fixed &State);
+  /// Some errors show only inside the library's own function bodies. Has the
+  /// jobs that gained one parsed in full from now on, starting with their
+  /// Originals. Returns whether there are any.
+  bool deepenWhereBroken(const Fixed &State,
+                         std::vector<FileResult> &Originals);
   std::vector<Finding> findingsOf(ArrayRef<FileResult> Results);
   /// Checks again the jobs that read one of these files.
   std::vector<FileResult> recheck(std::vector<FileResult> Results,
                                   const std::set<std::string> &Changed,
-                                  const Overlay &Texts, Depth Parsed);
+                                  const Overlay &Texts, Depth AtLeast);
 
   const Project &Checked;
   Linter &Lint;
   Merger &Merge;
   bool AllowsUnsafe;
-  /// The fixes that were taken back, and the errors that they brought.
+  /// The fixes that were taken back, and why.
   std::map<std::string, std::string> Rejected;
+  /// For each job, how far it is parsed between passes.
+  std::vector<Depth> Depths;
+  /// The last result of each job at each depth, and the key of its texts. When
+  /// a batch is narrowed down, most files come round again as they were.
+  std::map<std::pair<size_t, Depth>, std::pair<std::string, FileResult>> Latest;
 };
 
 } // namespace clang::cudatidy

@@ -40,9 +40,28 @@ void addFactors(const Expr *Value, Unit &TU, Count &Into) {
   }
 }
 
+/// Whether the operands are one level of pointer off, so that their types say
+/// nothing about the size. cuda-pointer-indirection reports that.
+bool isMisaddressed(const ApiCall &Site) {
+  const Expr *Holder =
+      Site[Role::Result] ? addressedBy(Site[Role::Result]) : nullptr;
+  const ValueDecl *Parameter = Holder ? variableOf(Holder) : nullptr;
+  if (isa_and_nonnull<ParmVarDecl>(Parameter))
+    return Parameter->getType()->isPointerType() &&
+           Parameter->getType()->getPointeeType()->isPointerType();
+  const Expr *Other =
+      Site[Role::Source] ? Site[Role::Source] : Site[Role::Destination];
+  return Site[Role::Symbol] && Other && variableOf(Site[Role::Symbol]) &&
+         ASTContext::hasSameUnqualifiedType(
+             asWritten(Site[Role::Symbol])->getType(),
+             withoutCasts(Other)->getType()) &&
+         withoutCasts(Other)->getType()->isPointerType();
+}
+
 std::optional<Count> countOf(const ApiCall &Site, Unit &TU) {
   Count Read{&Site, Site[Role::Bytes] ? Site[Role::Bytes] : Site[Role::Width]};
-  if (!Read.Bytes || !Site.Api->isCuda() || containerSizeIn(Read.Bytes, TU))
+  if (!Read.Bytes || !Site.Api->isCuda() || containerSizeIn(Read.Bytes, TU) ||
+      isMisaddressed(Site))
     return std::nullopt;
   addFactors(Read.Bytes, TU, Read);
   for (const Role Operand : {Role::Result, Role::Destination, Role::Source}) {

@@ -38,7 +38,8 @@ bool areOperandsSwapped(const ApiUse &Copy, const MemoryFacts &Facts) {
   const Reading &To = *Copy[Role::Destination];
   const QualType Read =
       pointeeOf(withoutCasts(Copy.Site[Role::Source])->getType());
-  if (Read.isNull() || Read.isConstQualified())
+  if (Read.isNull() || Read.isConstQualified() ||
+      To.space() == Copy[Role::Source]->space())
     return false;
   if (To.space() != Space::Device)
     return Copy[Role::Source]->Now.IsFresh;

@@ -1,5 +1,7 @@
 #include "checks/analysis/Faults.h"
+#include "checks/analysis/Layout.h"
 #include "checks/core/Check.h"
+#include "checks/cuda/ExecutionSpace.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
@@ -21,6 +23,16 @@ bool isSizeOfElement(const Expr *Bytes, const Expr *Pointer, const Unit &TU) {
   return SizeOf && Element->isArithmeticType() &&
          ASTContext::hasSameUnqualifiedType(SizeOf->getTypeOfArgument(),
                                             Element);
+}
+
+/// Whether a call copies the whole of a symbol that is a pointer of this type.
+bool isValueOfSymbol(const ApiCall &Site, QualType Type, const Unit &TU) {
+  const ValueDecl *Symbol =
+      Site[Role::Symbol] ? variableOf(Site[Role::Symbol]) : nullptr;
+  return isDeviceVariable(Symbol) && Site[Role::Bytes] &&
+         Type->isPointerType() && !Type->isVoidPointerType() &&
+         TU.AST.hasSimilarType(Type, Symbol->getType()) &&
+         constantOf(Site[Role::Bytes], TU) == sizeOf(Type, TU.AST);
 }
 
 Claim dropAmpersand(Unit &TU, const Expr *Argument) {
@@ -108,10 +120,8 @@ private:
       if (!Value || !variableOf(Value))
         continue;
       const QualType Type = Value->getType();
-      const Expr *Symbol = Site[Role::Symbol];
       if ((Site.isRejected() && Type->isArithmeticType()) ||
-          (Symbol && Type->isPointerType() && !Type->isVoidPointerType() &&
-           TU.AST.hasSimilarType(Type, withoutCasts(Symbol)->getType())))
+          isValueOfSymbol(Site, Type, TU))
         report(Site[Operand],
                formatv("{0} needs the address of {1}, and not its value",
                        Site.Api->Name, TU.quote(Value)))

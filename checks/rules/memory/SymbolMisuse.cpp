@@ -23,7 +23,7 @@ bool usesHostShadow(const Access &Use) {
 Claim copyBySymbol(Unit &TU, const Access &Use, const ApiCall &Site) {
   Editor Edits(TU, "use the function for symbols");
   const bool IsAsync = Site.Api->Name == "cudaMemcpyAsync";
-  if (!IsAsync && Site.Api->Name != "cudaMemcpy")
+  if ((!IsAsync && Site.Api->Name != "cudaMemcpy") || !Site[Role::Bytes])
     return Edits
         .decline(Use.Node->getBeginLoc(),
                  "get its address with cudaGetSymbolAddress")

@@ -57,3 +57,14 @@ void right(float *unknown, cudaMemcpyKind kind) {
   cudaMemcpy(d, pinned, 16, cudaMemcpyDeviceToDevice);
   cudaMemcpy(unknown, d, 16, cudaMemcpyDeviceToHost);
 }
+
+// Swapping two pointers on the same side would mend nothing.
+void same_side(float *out) {
+  float *first, *second;
+  cudaMalloc(&first, 16);
+  cudaMalloc(&second, 16);
+  cudaMemset(first, 0, 16);
+  cudaMemcpy(first, second, 16, cudaMemcpyHostToHost);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the destination 'first' is in device memory
+  // CHECK-FIXES: cudaMemcpy(first, second, 16, cudaMemcpyDeviceToDevice);
+}

@@ -7,3 +7,8 @@ void read(double *result, const double *device, double *const *table) {
   cudaMemcpy(&result, table, sizeof(double *), cudaMemcpyDeviceToHost);
   // CHECK-FIXES: cudaMemcpy(&result, table,
 }
+
+__constant__ double gain;
+
+// The C interface takes the address of a symbol.
+void upload(const double *value) { cudaMemcpyToSymbol((const void *)&gain, value, sizeof(gain)); }

@@ -7,16 +7,18 @@ stays in its folder, beside a copy from before the fixes.
 """
 
 import json
+import os
 import random
 import re
 import shutil
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cuda_tidy import fail, run
 
-BATCH = 50
+BATCH = 10
 STRAYS = [b"<< <", b">> >", b"<<<", b"{", b"}", b"(", b")", b"[", b"&", b"*",
           b";", b",", b"::", b"0", b"-1", b"\0", b"\xff", b'"', b"/*", b"\n#",
           b" auto", b" const", b" this", b" __device__", b" template",
@@ -69,7 +71,7 @@ def mutate(source):
 
 
 def check(folder, faults, *options):
-    result = run("--checks=*", "--output-format=json", "--timeout=120",
+    result = run("--checks=*", "--output-format=json", "--timeout=120", "-j1",
                  *options, *sorted(folder.glob("*.cu")), "--",
                  expect=[0, 1, 2])
     if not result.stdout:
@@ -83,7 +85,8 @@ def check(folder, faults, *options):
     return report
 
 
-def try_batch(folder, sources):
+def try_batch(first):
+    folder, sources = Path(f"batch-{first}"), inputs[first:first + BATCH]
     folder.mkdir()
     for index, source in enumerate(sources):
         (folder / f"{index}.cu").write_bytes(source)
@@ -91,11 +94,13 @@ def try_batch(folder, sources):
     faults = []
     before = check(folder, faults)
     after = check(folder, faults, "--fix", "--unsafe-fixes")
+    faults.extend(f"no end of fixes: {found}" for found in after["findings"]
+                  if "did not settle" in str(found["notes"]))
     assert len(before["files"]) == len(sources), before["files"]
     for old, new in zip(before["files"], after["files"]):
         if len(new["errors"]) > len(old["errors"]):
             faults.append(f"a fix added an error: {new}")
-    totals.update(
+    counts = Counter(
         faults=len(faults), inputs=len(sources), findings=len(before["findings"]),
         broken=sum(each["status"] != "analysed" for each in before["files"]),
         fixed=sum((folder / f"{index}.cu").read_bytes() != source
@@ -104,6 +109,7 @@ def try_batch(folder, sources):
         print(folder, *faults, sep="\n")
     else:
         shutil.rmtree(folder)
+    return counts
 
 
 programs = [path.read_bytes() for suite in ("checks", "dialect", "gpu")
@@ -113,7 +119,8 @@ weights = [1 if b"<thrust/" in each else 10 for each in programs]
 inputs = [mutate(each)
           for each in choose.choices(programs, weights, k=int(count))]
 totals = Counter()
-for first in range(0, len(inputs), BATCH):
-    try_batch(Path(f"batch-{first}"), inputs[first:first + BATCH])
-    print(dict(totals), flush=True)
+with ThreadPoolExecutor(os.cpu_count()) as pool:
+    for counts in pool.map(try_batch, range(0, len(inputs), BATCH)):
+        totals.update(counts)
+        print(dict(totals), flush=True)
 assert totals["findings"] and totals["fixed"] and not totals["faults"], totals
