@@ -185,9 +185,24 @@ static bool isStatus(QualType Type, const Unit &TU) {
          nameOf(*Enum->enumerator_begin()).contains_insensitive("success");
 }
 
+/// Whether a call turns a status into a result of its own, which is then used.
+static bool passesVerdict(const Expr *Node, const Unit &TU) {
+  return !Node->getType()->isVoidType() && !Node->getType()->isPointerType() &&
+         !isa_and_nonnull<CompoundStmt>(TU.Code.writtenParent(Node)) &&
+         llvm::any_of(Node->children(), [&](const Stmt *Child) {
+           const auto *Argument = dyn_cast_or_null<Expr>(Child);
+           return Argument &&
+                  isStatus(withoutCasts(definingValue(Argument, TU))->getType(),
+                           TU);
+         });
+}
+
 Value Interpreter::resultOf(const Expr *Node) {
   if (!Node)
     return {};
+  // There is no telling which result stands for an allocation that failed.
+  if (JustAllocated && passesVerdict(Node, TU))
+    JustAllocated->HasEscaped = true;
   if (Node->isGLValue())
     return conjure(TU.AST.getLValueReferenceType(Node->getType()), Node);
   return isStatus(Node->getType(), TU) ? Value::number(0)

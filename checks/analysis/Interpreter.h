@@ -245,6 +245,8 @@ private:
   llvm::DenseMap<const VarDecl *, Value> Globals;
   /// The cell that the latest load read.
   Value LoadedFrom;
+  /// What the latest call of the runtime allocated, if anything.
+  Block *JustAllocated = nullptr;
   /// The steps that the helpers of the current call may still take.
   int64_t Budget = 0;
   /// The same for the whole function, whose loops repeat their calls.

@@ -57,6 +57,7 @@ Value Interpreter::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
                              Top->Context},
                             bytesOf(Site, Arguments, Heap.Fresh));
   Made->HasEscaped = IsConfigured;
+  JustAllocated = Made;
   Heap.change(Made, [&](Condition &New) { New.IsFresh = Site.Api->isCuda(); });
   if (!pointeeOf(Site.Node->getType()).isNull())
     return Value::at(Made);
@@ -118,6 +119,7 @@ Value Interpreter::callRuntime(const ApiCall &Site) {
   auto Given = [&](Role Wanted) { return valueFor(Wanted, Site, Arguments); };
   if (!Now.IsReachable)
     return {};
+  JustAllocated = nullptr;
   ApiUse Seen{{eventAt(Site.Node), Site}};
   for (const Value &Each : Arguments) {
     Seen.Arguments.push_back(Heap.readingOf(Each));

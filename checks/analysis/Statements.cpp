@@ -108,10 +108,10 @@ static bool selects(const SwitchCase *Case, int64_t Chosen,
                     const ASTContext &AST) {
   const auto *Labelled = dyn_cast<CaseStmt>(Case);
   auto Bound = [&](const Expr *Limit) {
-    const auto Known = Limit->containsErrors()
-                           ? std::nullopt
-                           : Limit->getIntegerConstantExpr(AST);
-    return Known ? Known->tryExtValue() : std::nullopt;
+    Expr::EvalResult Known;
+    return !Limit->containsErrors() && Limit->EvaluateAsInt(Known, AST)
+               ? Known.Val.getInt().tryExtValue()
+               : std::nullopt;
   };
   return Labelled && Bound(Labelled->getLHS()) <= Chosen &&
          Chosen <= Bound(Labelled->getRHS() ? Labelled->getRHS()

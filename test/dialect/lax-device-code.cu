@@ -25,3 +25,10 @@ __global__ void kernel(float out[__restrict__]) {
   if (low)
     out[0] = 0;
 }
+
+#define UNROLL #pragma unroll 2 // nvcc reads the expansion again.
+__global__ void pragma_from_a_macro(int *out) {
+  UNROLL
+  for (int i = 0; i < 4; ++i)
+    out[i] = i;
+}

@@ -10,9 +10,9 @@
 #include "tool/clangd/Commands.h"
 #include "tool/clangd/DiagnosticFilter.h"
 #include "tool/clangd/Preamble.h"
-#include "tool/driver/Chevrons.h"
 #include "tool/driver/Installation.h"
 #include "tool/driver/Paths.h"
+#include "tool/driver/Respelling.h"
 #include "tool/driver/Seam.h"
 #include "tool/driver/SourceTree.h"
 #include "tool/driver/Waivers.h"
@@ -86,7 +86,7 @@ SEAM(_ZN5clang14FrontendAction7ExecuteEv, llvm::Error, execute,
     return executeAsUsual(Action);
   // Clang has no language for CUDA headers.
   Instance.getLangOpts().IsHeaderFile = isHeaderFile(Action->getCurrentFile());
-  readSpacedChevrons(Instance.getPreprocessor());
+  readNvccSpellings(Instance.getPreprocessor());
   DiagnosticFilter AsNvcc(
       Instance.getDiagnostics(), [&](const Diagnostic &Info) {
         return Instance.hasSema() && isWaived(Info, Instance.getSema());

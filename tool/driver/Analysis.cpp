@@ -1,9 +1,9 @@
 #include "tool/driver/Analysis.h"
 #include "checks/core/Check.h"
-#include "tool/driver/Chevrons.h"
 #include "tool/driver/Compiler.h"
 #include "tool/driver/DeviceSide.h"
 #include "tool/driver/IncludeScan.h"
+#include "tool/driver/Respelling.h"
 #include "tool/driver/SharingGuard.h"
 #include "tool/driver/Workers.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -119,7 +119,7 @@ private:
     CompilerInstance &Instance = getCompilerInstance();
     Preprocessor &PP = Instance.getPreprocessor();
     if (Task.Build.IsCuda)
-      readSpacedChevrons(PP);
+      readNvccSpellings(PP);
     const IncludeLog &Read = *watch<IncludeLog>(PP, PP.getSourceManager());
     watch<ExpansionLimit>(PP);
     SharingGuard *Guard =

@@ -2,7 +2,7 @@
 
 #include "checks/core/Check.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "tool/driver/Chevrons.h"
+#include "tool/driver/Respelling.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -11,7 +11,7 @@ class PluginHost : public Host {
 public:
   void beginFile(Preprocessor &PP) override {
     if (PP.getLangOpts().CUDA && !std::exchange(IsReading, true))
-      readSpacedChevrons(PP);
+      readNvccSpellings(PP);
   }
   void endFile() override { IsReading = false; }
 

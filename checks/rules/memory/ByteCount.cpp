@@ -82,12 +82,17 @@ std::optional<Count> countOf(const ApiCall &Site, Unit &TU) {
   return Read;
 }
 
-bool takesPointerSize(const Count &Given, const ASTContext &AST) {
+bool isSizeOfPointerToElement(const Count &Given) {
   const QualType Taken = Given.SizeOf->getTypeOfArgument();
-  if (!Taken->isPointerType() || !ASTContext::hasSameUnqualifiedType(
-                                     Taken->getPointeeType(), Given.Element))
+  return Taken->isPointerType() && !Given.Element.isNull() &&
+         ASTContext::hasSameUnqualifiedType(Taken->getPointeeType(),
+                                            Given.Element);
+}
+
+bool takesPointerSize(const Count &Given, const ASTContext &AST) {
+  if (!isSizeOfPointerToElement(Given))
     return false;
-  const int64_t Size = *sizeOf(Taken, AST);
+  const int64_t Size = *sizeOf(Given.SizeOf->getTypeOfArgument(), AST);
   // Room for a few bytes too many does no harm.
   return Given.allocates() ? Size < Given.ElementSize
                            : Size != Given.ElementSize;
@@ -145,7 +150,7 @@ private:
       if (std::optional<Count> Read = countOf(Site, TU))
         Counts.insert({Site.Node, *Read});
     for (const auto &[Node, Given] : Counts)
-      if (hasWrongSizeOf(Given, TU.AST))
+      if (hasWrongSizeOf(Given, TU.AST) || fillsOneOfMany(Given, TU))
         reportSizeOf(TU, Given);
       else if (lacksUnit(Given) &&
                (isVectorSize(Given, TU) || isScaledInPitch(Given, TU)))
@@ -265,6 +270,18 @@ private:
             holdsAt(Made->second.Bytes, Copy.Site->Node, TU))
           return &Made->second;
     return nullptr;
+  }
+
+  /// A pointer may be as large as one element, but not as a whole array.
+  bool fillsOneOfMany(const Count &Given, Unit &TU) const {
+    const ApiCall &Site = *Given.Site;
+    if (!Given.SizeOf || Given.SizeOf->isArgumentType() ||
+        !Given.Factors.empty() || !isSizeOfPointerToElement(Given) ||
+        kindSaysDevice(Site, Role::Destination, TU.AST) != true ||
+        !Site[Role::Source] || addressedBy(Site[Role::Source]))
+      return false;
+    const Count *Made = allocationFor(Given, TU);
+    return Made && !Made->Factors.empty();
   }
 
   void reportSizeOf(Unit &TU, const Count &Given) {

@@ -1,5 +1,6 @@
-#include "tool/driver/Chevrons.h"
+#include "tool/driver/Respelling.h"
 #include "checks/core/Tokens.h"
+#include "llvm/Support/Regex.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -41,11 +42,57 @@ void closeUp(std::string &Code, const Triple &At) {
   }
 }
 
+void closeChevrons(StringRef Code, std::string &Closed) {
+  if (!mayHaveLaunch(Code))
+    return;
+  const std::string Original = Code.str();
+  std::optional<Triple> Open;
+  int Depth = 0;
+  bool AfterOperator = false;
+  for (const StringRef Next : spellingsIn(Original)) {
+    const size_t Offset = Next.data() - Original.data();
+    if (Next == ";") {
+      Open.reset();
+    } else if (!Open && !AfterOperator && (Next == "<" || Next == "<<")) {
+      Open = tripleAt(Original, Offset, '<');
+      Depth = 0;
+    } else if (Next == "(" || Next == ")") {
+      Depth += Next == "(" ? 1 : -1;
+    } else if (Open && Depth == 0 && (Next == ">" || Next == ">>")) {
+      const std::optional<Triple> Close = tripleAt(Original, Offset, '>');
+      if (Close && !Code.substr((*Close)[2] + 1).ltrim().starts_with(">")) {
+        closeUp(Closed, *std::exchange(Open, std::nullopt));
+        closeUp(Closed, *Close);
+      }
+    }
+    AfterOperator = Next == "operator";
+  }
+}
+
+/// nvcc's compiler reads the preprocessor's output again, and so finds the
+/// pragma in `#define UNROLL #pragma unroll`. No check needs it.
+void blankPragmasInMacros(StringRef Code, std::string &Blanked) {
+  static const llvm::Regex Definition(
+      "^[ \t]*#[ \t]*define[ \t]+[[:alnum:]_]+[ \t]+$");
+  for (size_t At = Code.find("#pragma"); At != StringRef::npos;
+       At = Code.find("#pragma", At + 1))
+    if (Definition.match(Code.slice(Code.rfind('\n', At) + 1, At))) {
+      const size_t Length =
+          Code.slice(At, Code.find_first_of("/\\\r\n", At)).size();
+      Blanked.replace(At, Length, Length, ' ');
+    }
+}
+
 void respell(SourceManager &Sources, FileEntryRef File) {
-  if (const auto Buffer = Sources.getMemoryBufferForFileOrNone(File))
-    if (const auto Closed = closeChevrons(Buffer->getBuffer()))
-      Sources.overrideFileContents(
-          File, llvm::MemoryBuffer::getMemBufferCopy(*Closed, File.getName()));
+  const auto Buffer = Sources.getMemoryBufferForFileOrNone(File);
+  if (!Buffer)
+    return;
+  std::string Text = Buffer->getBuffer().str();
+  closeChevrons(Buffer->getBuffer(), Text);
+  blankPragmasInMacros(Buffer->getBuffer(), Text);
+  if (Text != Buffer->getBuffer())
+    Sources.overrideFileContents(
+        File, llvm::MemoryBuffer::getMemBufferCopy(Text, File.getName()));
 }
 
 class RespellIncludes : public PPCallbacks {
@@ -68,36 +115,7 @@ private:
 
 } // namespace
 
-std::optional<std::string> closeChevrons(StringRef Code) {
-  if (!mayHaveLaunch(Code))
-    return std::nullopt;
-  const std::string Original = Code.str();
-  std::string Closed = Original;
-  std::optional<Triple> Open;
-  int Depth = 0;
-  bool AfterOperator = false;
-  for (const StringRef Next : spellingsIn(Original)) {
-    const size_t Offset = Next.data() - Original.data();
-    if (Next == ";") {
-      Open.reset();
-    } else if (!Open && !AfterOperator && (Next == "<" || Next == "<<")) {
-      Open = tripleAt(Original, Offset, '<');
-      Depth = 0;
-    } else if (Next == "(" || Next == ")") {
-      Depth += Next == "(" ? 1 : -1;
-    } else if (Open && Depth == 0 && (Next == ">" || Next == ">>")) {
-      const std::optional<Triple> Close = tripleAt(Original, Offset, '>');
-      if (Close && !Code.substr((*Close)[2] + 1).ltrim().starts_with(">")) {
-        closeUp(Closed, *std::exchange(Open, std::nullopt));
-        closeUp(Closed, *Close);
-      }
-    }
-    AfterOperator = Next == "operator";
-  }
-  return Closed == Original ? std::nullopt : std::optional(std::move(Closed));
-}
-
-void readSpacedChevrons(Preprocessor &PP) {
+void readNvccSpellings(Preprocessor &PP) {
   SourceManager &Sources = PP.getSourceManager();
   if (const auto Main = Sources.getFileEntryRefForID(Sources.getMainFileID()))
     respell(Sources, *Main);

@@ -1,0 +1,15 @@
+// nvcc reads `<< <1, 1 >> >` as a launch, and a macro may give it a #pragma.
+// Clang takes neither, so they are respelled in memory, at equal length, which
+// keeps every offset true for the file on disk.
+
+#pragma once
+
+#include "clang/Lex/Preprocessor.h"
+
+namespace clang::cudatidy {
+
+/// Respells the main file, and each file of the user's that it goes on to
+/// include. Call it before the main file is read.
+void readNvccSpellings(Preprocessor &PP);
+
+} // namespace clang::cudatidy
