@@ -165,10 +165,15 @@ void Interpreter::launch(const Launch &Start) {
     return;
   }
 
-  for (const auto &[Given, Parameter] :
-       llvm::zip(Values, Start.Callee->parameters()))
-    if (Parameter->getType()->isRecordType() && !isScalar(Parameter->getType()))
-      Given = copyToDevice(Given, Parameter->getType(), Start.Node);
+  for (const auto &[Given, Argument, Parameter] :
+       llvm::zip(Values, Start.Arguments, Start.Callee->parameters())) {
+    QualType Type = Parameter->getType();
+    // In a launch that does not compile, a template's types are not deduced.
+    if (Type->isDependentType() && !Type->isPointerOrReferenceType())
+      Type = Argument->getType();
+    if (Type->isRecordType() && !isScalar(Type))
+      Given = copyToDevice(Given, Type, Start.Node);
+  }
   const FunctionDecl *Kernel =
       Start.isRejected() ? nullptr : bodyToFollow(Start.Callee);
   runOnDevice(Start.Node, Start.Arguments, Values, Stream, Start.Stream, [&] {

@@ -30,10 +30,14 @@ MemoryFacts::MemoryFacts(Unit &TU)
       Out.LoopLabels.insert(Goto->getLabel());
   Out.HasManagedVariables =
       llvm::any_of(TU.Code.declared<VarDecl>(), isManagedVariable);
+  // Code that turns flags into template arguments has thousands of instances.
+  constexpr unsigned MostInstances = 64;
+  llvm::DenseMap<SourceLocation, unsigned> Instances;
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
     if (Function->doesThisDeclarationHaveABody() && Function->getBody() &&
         !Function->isDependentContext() && !Function->isDefaulted() &&
-        runsOnlyOnHost(Function))
+        runsOnlyOnHost(Function) &&
+        ++Instances[Function->getLocation()] <= MostInstances)
       Interpreter(Out).analyse(Function);
   Out.Held.resolve(Owned->first, Out.MayRegister);
 }

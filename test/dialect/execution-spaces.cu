@@ -40,3 +40,12 @@ int host(int *out) {
   child<same<int>><<<1, 1>>>(out);
   return size + twice(1);
 }
+
+#include <utility>
+
+struct Window {
+  __device__ float weight(float x) const { return x; }
+};
+template <class W> __device__ decltype(std::declval<W>().weight(0)) weigh(W &w) { return w.weight(1); }
+template <class W> size_t bytes_of_weight(W *w) { return sizeof(decltype(weigh(*w))); }
+size_t bytes(Window *w) { return bytes_of_weight(w); }

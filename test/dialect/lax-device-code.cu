@@ -26,9 +26,12 @@ __global__ void kernel(float out[__restrict__]) {
     out[0] = 0;
 }
 
+extern const dim3 blockDim;
+extern const uint3 threadIdx;
+
 #define UNROLL #pragma unroll 2 // nvcc reads the expansion again.
 __global__ void pragma_from_a_macro(int *out) {
   UNROLL
   for (int i = 0; i < 4; ++i)
-    out[i] = i;
+    out[i] = threadIdx.x + blockDim.x;
 }

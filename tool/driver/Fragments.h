@@ -8,8 +8,8 @@
 
 namespace clang::cudatidy {
 
-/// Clears the result of each such file that has errors by itself, and none as
-/// part of another. The other file's result has its findings.
+/// Clears the result of each such file that has errors by itself. The file that
+/// includes it has its findings, and the errors that are real.
 void excuseFragments(ArrayRef<const Job *> Jobs,
                      MutableArrayRef<FileResult> Results);
 

@@ -92,9 +92,24 @@ static size_t foldersInCommon(StringRef Left, StringRef Right) {
       .count('/');
 }
 
+/// A build that compiles CUDA sets the macro that the runtime's header is
+/// under.
+static void switchOnRuntime(Command &Build,
+                            const IncludeScan::Directive &Include) {
+  const StringRef Macro = Include.Switch;
+  if (Build.IsCuda && StringRef(Include.Name).starts_with("cuda_runtime") &&
+      !Macro.starts_with("_") &&
+      (Macro.contains("CUDA") || Macro.contains("GPU")) &&
+      llvm::none_of(Build.Macros, [&](StringRef Flag) {
+        return Flag.drop_front(2).split('=').first == Macro;
+      }))
+    Build.Macros.push_back("-D" + Include.Switch);
+}
+
 void HeaderSearch::complete(Command &Build, const std::string &Root,
                             IncludeScan &Scan) {
   Scan.of(Build, [&](const IncludeScan::Directive &Include, StringRef From) {
+    switchOnRuntime(Build, Include);
     if (isInstalled(Include, Build))
       return;
     const Index &Files = indexOf(Root);

@@ -15,7 +15,7 @@ class HeaderSearch {
 public:
   /// Adds a folder in Root for each header that Build would not find. Of
   /// several headers with one name, it takes the nearest that does not belong
-  /// to another program.
+  /// to another program. It also sets the project's switch for CUDA.
   void complete(Command &Build, const std::string &Root, IncludeScan &Scan);
 
 private:

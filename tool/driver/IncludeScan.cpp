@@ -12,6 +12,17 @@ bool isCudaHeader(StringRef Name) {
                       [&](StringRef Start) { return Name.starts_with(Start); });
 }
 
+/// The one macro in what follows `#if`, as in `def X`, ` X` or ` defined(X)`.
+static StringRef switchIn(StringRef Condition) {
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Condition.split('/').first, Words, " \t\r()");
+  llvm::erase_if(
+      Words, [](StringRef Word) { return Word == "def" || Word == "defined"; });
+  return Words.size() == 1 && isValidAsciiIdentifier(Words.front())
+             ? Words.front()
+             : "";
+}
+
 const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
   const auto [Entry, IsNew] = Outlines.try_emplace(File);
   if (!IsNew)
@@ -21,18 +32,28 @@ const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
   Entry->second.TestsSide =
       Text.contains("__CUDA_ARCH__") || Text.contains("NV_IS_DEVICE") ||
       Text.contains("NV_IS_HOST") || Text.contains("NV_PROVIDES_SM_");
+  SmallVector<StringRef> Switches{""};
   for (StringRef Line : llvm::split(Text, '\n')) {
     auto Skip = [&](StringRef Word) {
       Line = Line.ltrim();
       return Line.consume_front(Word);
     };
     Line.consume_front(ByteOrderMark);
-    if (!Skip("#") || !Skip("include"))
+    if (!Skip("#"))
+      continue;
+    if (Skip("if"))
+      Switches.push_back(switchIn(Line));
+    else if (Skip("el"))
+      Switches.back() = Skip("if") ? switchIn(Line) : "";
+    else if (Skip("endif") && Switches.size() > 1)
+      Switches.pop_back();
+    if (!Skip("include"))
       continue;
     const bool IsQuoted = Skip("\"");
     if (IsQuoted || Skip("<"))
       Entry->second.Directives.push_back(
-          {Line.substr(0, Line.find_first_of("\">\r")).str(), IsQuoted});
+          {Line.substr(0, Line.find_first_of("\">\r")).str(), IsQuoted,
+           Switches.back().str()});
   }
   return Entry->second;
 }

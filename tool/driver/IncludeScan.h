@@ -29,6 +29,8 @@ public:
   struct Directive {
     std::string Name;
     bool IsQuoted;
+    /// The macro that the innermost #if around it asks for, if that is all.
+    std::string Switch;
   };
 
   /// NotFound hears of each header that is in none of the user's folders, with

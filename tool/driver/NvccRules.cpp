@@ -133,10 +133,13 @@ static bool isEmptyMember(SemaCUDA &Cuda, const FunctionDecl *Function) {
          Cuda.isEmptyDestructor(Member->getLocation(), Destructor);
 }
 
-/// The libraries overload by side, and must keep to the right one.
 static bool mayCrossSides(SemaCUDA &Cuda, const FunctionDecl *Callee) {
-  return isUsers(Cuda.SemaRef, Callee) &&
-         !Callee->hasAttr<CUDAInvalidTargetAttr>() &&
+  // The libraries overload by side, and must keep to the right one. Templates
+  // such as std::declval have no twin.
+  if (!isUsers(Cuda.SemaRef, Callee))
+    return Callee->isInStdNamespace() && Callee->getPrimaryTemplate() &&
+           isAtCompileTime(Cuda.SemaRef);
+  return !Callee->hasAttr<CUDAInvalidTargetAttr>() &&
          ((isAtCompileTime(Cuda.SemaRef) &&
            !isa<CXXConstructorDecl, CXXConversionDecl>(Callee)) ||
           Callee->isConstexpr() || isEmptyMember(Cuda, Callee));

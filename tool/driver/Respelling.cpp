@@ -69,28 +69,37 @@ void closeChevrons(StringRef Code, std::string &Closed) {
   }
 }
 
-/// nvcc's compiler reads the preprocessor's output again, and so finds the
-/// pragma in `#define UNROLL #pragma unroll`. No check needs it.
-void blankPragmasInMacros(StringRef Code, std::string &Blanked) {
-  static const llvm::Regex Definition(
-      "^[ \t]*#[ \t]*define[ \t]+[[:alnum:]_]+[ \t]+$");
-  for (size_t At = Code.find("#pragma"); At != StringRef::npos;
-       At = Code.find("#pragma", At + 1))
-    if (Definition.match(Code.slice(Code.rfind('\n', At) + 1, At))) {
-      const size_t Length =
-          Code.slice(At, Code.find_first_of("/\\\r\n", At)).size();
-      Blanked.replace(At, Length, Length, ' ');
-    }
+/// Blanks the last group of Pattern in each line that holds Word and matches.
+void blank(StringRef Code, StringRef Word, const llvm::Regex &Pattern,
+           std::string &Blanked) {
+  SmallVector<StringRef> Groups;
+  for (size_t At = Code.find(Word); At != StringRef::npos;
+       At = Code.find(Word, At)) {
+    const size_t Start = Code.rfind('\n', At) + 1;
+    At = Code.find('\n', At);
+    if (Pattern.match(Code.slice(Start, At), &Groups))
+      Blanked.replace(Groups.back().data() - Code.data(), Groups.back().size(),
+                      Groups.back().size(), ' ');
+  }
 }
 
 void respell(SourceManager &Sources, FileEntryRef File) {
   const auto Buffer = Sources.getMemoryBufferForFileOrNone(File);
   if (!Buffer)
     return;
-  std::string Text = Buffer->getBuffer().str();
-  closeChevrons(Buffer->getBuffer(), Text);
-  blankPragmasInMacros(Buffer->getBuffer(), Text);
-  if (Text != Buffer->getBuffer())
+  // nvcc reads its preprocessor's output again, and so finds such a pragma.
+  static const llvm::Regex PragmaInMacro(
+      "^[ \t]*#[ \t]*define[ \t]+[[:alnum:]_]+[ \t]+(#pragma[^/\\\r]*)");
+  // People add these for their editors. Here each has a type of its own.
+  static const llvm::Regex BuiltInVariable("^[ \t]*(extern [[:alnum:]_ ]*;)");
+  const StringRef Code = Buffer->getBuffer();
+  std::string Text = Code.str();
+  closeChevrons(Code, Text);
+  blank(Code, "#pragma", PragmaInMacro, Text);
+  for (const StringRef Name :
+       {"threadIdx;", "blockIdx;", "blockDim;", "gridDim;"})
+    blank(Code, (" " + Name).str(), BuiltInVariable, Text);
+  if (Text != Code)
     Sources.overrideFileContents(
         File, llvm::MemoryBuffer::getMemBufferCopy(Text, File.getName()));
 }

@@ -1,6 +1,6 @@
-// nvcc reads `<< <1, 1 >> >` as a launch, and a macro may give it a #pragma.
-// Clang takes neither, so they are respelled in memory, at equal length, which
-// keeps every offset true for the file on disk.
+// nvcc reads some text that Clang does not, such as `<< <1, 1 >> >` for a
+// launch. It is respelled in memory, at equal length, which keeps every offset
+// true for the file on disk.
 
 #pragma once
 

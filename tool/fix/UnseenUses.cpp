@@ -82,7 +82,7 @@ void UnseenUses::linkProjectFiles() {
         ByName[path::filename(File).str()].insert(File);
   for (const Files &Namesakes : llvm::make_second_range(ByName))
     for (const std::string &File : Namesakes)
-      for (const auto &[Name, IsQuoted] : Scan.directivesIn(File)) {
+      for (const auto &[Name, IsQuoted, Switch] : Scan.directivesIn(File)) {
         const auto Candidates = ByName.find(path::filename(Name).str());
         if (Candidates == ByName.end())
           continue;
