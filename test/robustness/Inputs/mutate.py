@@ -101,7 +101,8 @@ def try_batch(first):
         if len(new["errors"]) > len(old["errors"]):
             faults.append(f"a fix added an error: {new}")
     counts = Counter(
-        faults=len(faults), inputs=len(sources), findings=len(before["findings"]),
+        faults=len(faults), inputs=len(sources),
+        findings=len(before["findings"]),
         broken=sum(each["status"] != "analysed" for each in before["files"]),
         fixed=sum((folder / f"{index}.cu").read_bytes() != source
                   for index, source in enumerate(sources)))
