@@ -179,7 +179,7 @@ SmallVector<Value, 4> Interpreter::argumentsOf(const Call &Site) {
 
 /// Whether a type is the status of a CUDA library, whose zero is success.
 static bool isStatus(QualType Type, const Unit &TU) {
-  const EnumDecl *Enum = Type->getAsEnumDecl();
+  const EnumDecl *Enum = Type.isNull() ? nullptr : Type->getAsEnumDecl();
   return Enum && !TU.isUsers(Enum->getLocation()) &&
          !Enum->enumerators().empty() &&
          nameOf(*Enum->enumerator_begin()).contains_insensitive("success");

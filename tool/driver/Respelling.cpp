@@ -69,7 +69,7 @@ void closeChevrons(StringRef Code, std::string &Closed) {
   }
 }
 
-/// Blanks the last group of Pattern in each line that holds Word and matches.
+/// Blanks the first group of Pattern in each line that holds Word and matches.
 void blank(StringRef Code, StringRef Word, const llvm::Regex &Pattern,
            std::string &Blanked) {
   SmallVector<StringRef> Groups;
@@ -78,8 +78,8 @@ void blank(StringRef Code, StringRef Word, const llvm::Regex &Pattern,
     const size_t Start = Code.rfind('\n', At) + 1;
     At = Code.find('\n', At);
     if (Pattern.match(Code.slice(Start, At), &Groups))
-      Blanked.replace(Groups.back().data() - Code.data(), Groups.back().size(),
-                      Groups.back().size(), ' ');
+      Blanked.replace(Groups[1].data() - Code.data(), Groups[1].size(),
+                      Groups[1].size(), ' ');
   }
 }
 
@@ -91,14 +91,13 @@ void respell(SourceManager &Sources, FileEntryRef File) {
   static const llvm::Regex PragmaInMacro(
       "^[ \t]*#[ \t]*define[ \t]+[[:alnum:]_]+[ \t]+(#pragma[^/\\\r]*)");
   // People add these for their editors. Here each has a type of its own.
-  static const llvm::Regex BuiltInVariable("^[ \t]*(extern [[:alnum:]_ ]*;)");
+  static const llvm::Regex BuiltInVariable(
+      "^[ \t]*(extern [[:alnum:]_ ]* (threadIdx|blockIdx|blockDim|gridDim);)");
   const StringRef Code = Buffer->getBuffer();
   std::string Text = Code.str();
   closeChevrons(Code, Text);
   blank(Code, "#pragma", PragmaInMacro, Text);
-  for (const StringRef Name :
-       {"threadIdx;", "blockIdx;", "blockDim;", "gridDim;"})
-    blank(Code, (" " + Name).str(), BuiltInVariable, Text);
+  blank(Code, "extern ", BuiltInVariable, Text);
   if (Text != Code)
     Sources.overrideFileContents(
         File, llvm::MemoryBuffer::getMemBufferCopy(Text, File.getName()));
