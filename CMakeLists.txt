@@ -21,7 +21,8 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 add_library(llvm-headers INTERFACE)
 target_include_directories(llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(llvm-headers INTERFACE -Wall -Wextra -Wno-unused-parameter
-  -Wno-missing-field-initializers -fno-exceptions -fvisibility-inlines-hidden)
+  -Wno-missing-field-initializers -fno-exceptions -fvisibility-inlines-hidden
+  -Wno-deprecated-declarations) # GCC 12's own stable_sort draws this one.
 file(CONFIGURE OUTPUT Precompiled.cpp CONTENT "")
 add_library(precompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_link_libraries(precompiled PRIVATE llvm-headers)
