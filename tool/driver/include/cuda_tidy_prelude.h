@@ -10,9 +10,13 @@
 
 #include "dialect/builtin_variables.h"
 
+// Clang's texture header has a parameter called N, which builds often define.
+#pragma push_macro("N")
+#undef N
 #define __CUDA_TIDY_IN_WRAPPER
 #include <__clang_cuda_runtime_wrapper.h>
 #undef __CUDA_TIDY_IN_WRAPPER
+#pragma pop_macro("N")
 
 // nvcc's own headers bring this in.
 #include <assert.h>
