@@ -8,8 +8,8 @@
 
 namespace clang::cudatidy {
 
-/// Clears the result of each such file that has errors by itself. The file that
-/// includes it has its findings, and the errors that are real.
+/// Leaves each such file only the errors that it also has where it is included.
+/// If it had others, the file that includes it has its findings.
 void excuseFragments(ArrayRef<const Job *> Jobs,
                      MutableArrayRef<FileResult> Results);
 
