@@ -47,10 +47,24 @@ public:
       return;
     Header.Spellings.push_back(Name.str());
     const unsigned Included = positionOf(*File);
-    if (const auto From = Sources.getFileEntryRefForID(Sources.getFileID(Hash)))
+    // A file that is read again may include other things this time. Only the
+    // file that had it read again is sure to get those.
+    FileID Owner = Sources.getFileID(Hash);
+    while (Repeats.contains(Owner))
+      Owner = Sources.getFileID(Sources.getIncludeLoc(Owner));
+    if (const auto From = Sources.getFileEntryRefForID(Owner))
       Header.Files[positionOf(*From)].Includes.push_back(Included);
     else
       Header.Forced.push_back(Included);
+  }
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    if (const auto Entry = Sources.getFileEntryRefForID(File);
+        Entry && Reason == LexedFileChangeReason::EnterFile &&
+        !Entered.insert(*Entry).second)
+      Repeats.insert(File);
   }
 
   void HasInclude(SourceLocation, StringRef Name, bool, OptionalFileEntryRef,
@@ -70,6 +84,8 @@ private:
   SourceManager &Sources;
   SharedHeader &Header;
   llvm::DenseMap<FileEntryRef, unsigned> Positions;
+  llvm::DenseSet<FileEntryRef> Entered;
+  llvm::DenseSet<FileID> Repeats;
 };
 
 /// Each file that uses the header would otherwise load all its functions, to
