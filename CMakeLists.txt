@@ -8,12 +8,15 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_CHECKED "-O0")
 set(CMAKE_CXX_FLAGS_SANITIZED "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS \
   -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+option(CUDA_TIDY_UNITY "Compile the files of a folder together" ON)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 
@@ -43,6 +46,8 @@ function(add_layer name folder)
   target_include_directories(${name} PUBLIC ${view})
   target_link_libraries(${name} PUBLIC llvm-headers ${ARGN})
   target_precompile_headers(${name} REUSE_FROM precompiled)
+  # Files that are compiled together share the cost of Clang's templates.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${CUDA_TIDY_UNITY} UNITY_BUILD_BATCH_SIZE 14)
 endfunction()
 
 add_subdirectory(checks)

@@ -28,7 +28,7 @@ foreach(fuzzer FuzzBaselines FuzzCommands)
 endforeach()
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitized")
   # Unlike -fsanitize=fuzzer-no-link, this suits the precompiled header.
-  foreach(layer driver output)
+  foreach(layer system command output)
     target_compile_options(${layer} PRIVATE
       -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
   endforeach()

@@ -22,21 +22,27 @@ function(wrap_seams target scope file)
   target_link_options(${target} ${scope} ${seams})
 endfunction()
 
-add_layer(driver driver checks)
-wrap_seams(driver INTERFACE driver/NvccRules.cpp)
-add_layer(fix fix driver)
-add_layer(output output driver)
+add_layer(system driver/system core)
+add_layer(command driver/command system)
+add_layer(dialect driver/dialect command)
+wrap_seams(dialect INTERFACE driver/dialect/NvccRules.cpp)
+add_layer(parse driver/parse dialect checks)
+add_layer(project driver/project parse)
+add_layer(cache driver/cache project)
+add_layer(run driver/run cache)
+add_layer(fix fix run)
+add_layer(output output project)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/BuildSettings.h CONTENT [[
 #define CUDA_TIDY_VERSION "@PROJECT_VERSION@"
 #define CUDA_TIDY_CLANG_RESOURCES "@LLVM_LIBRARY_DIR@/clang/@LLVM_VERSION_MAJOR@"
 ]])
-target_include_directories(driver PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(system PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
 # The build folder has the layout of an installation.
 set(data ${PROJECT_BINARY_DIR}/share/cuda-tidy)
 file(MAKE_DIRECTORY ${data})
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/driver/include ${data}/include SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/driver/dialect/include ${data}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/checks ${data}/checks SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/harness ${data}/harness SYMBOLIC)
 configure_file(harness/cuda-tidy-harness
@@ -49,10 +55,10 @@ target_link_options(cuda-tidy PRIVATE -no-pie)
 
 # clang-tidy itself supplies Clang's symbols.
 add_library(CudaTidyPlugin MODULE plugin/Plugin.cpp)
-target_link_libraries(CudaTidyPlugin PRIVATE driver)
+target_link_libraries(CudaTidyPlugin PRIVATE dialect checks)
 target_precompile_headers(CudaTidyPlugin REUSE_FROM precompiled)
 
-add_layer(editor clangd driver)
+add_layer(editor clangd project)
 add_executable(cuda-tidy-clangd ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 wrap_seams(cuda-tidy-clangd PRIVATE clangd/Seams.cpp)
 file(GLOB tidy_modules ${LLVM_LIBRARY_DIR}/libclangTidy*Module.a)

@@ -5,7 +5,7 @@
 #include "tool/clangd/DiagnosticFilter.h"
 #include "tool/clangd/HeldErrors.h"
 #include "tool/clangd/Preamble.h"
-#include "tool/driver/Configuration.h"
+#include "tool/driver/project/Configuration.h"
 
 namespace clang::cudatidy {
 namespace {

@@ -1,10 +1,10 @@
 #include "tool/clangd/Commands.h"
-#include "tool/driver/Database.h"
-#include "tool/driver/Files.h"
-#include "tool/driver/Guesses.h"
-#include "tool/driver/Paths.h"
-#include "tool/driver/Project.h"
-#include "tool/driver/SourceTree.h"
+#include "tool/driver/command/Database.h"
+#include "tool/driver/project/Guesses.h"
+#include "tool/driver/project/Project.h"
+#include "tool/driver/project/SourceTree.h"
+#include "tool/driver/system/Files.h"
+#include "tool/driver/system/Paths.h"
 #include <mutex>
 
 namespace clang::cudatidy {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "tool/driver/CompileErrors.h"
+#include "tool/driver/parse/CompileErrors.h"
 
 namespace clang::cudatidy {
 

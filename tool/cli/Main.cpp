@@ -1,6 +1,6 @@
 #include "tool/cli/Manual.h"
 #include "tool/cli/Run.h"
-#include "tool/driver/ExportCommands.h"
+#include "tool/driver/command/ExportCommands.h"
 #include <csignal>
 
 using namespace clang;
@@ -26,7 +26,13 @@ static Expected<ExitStatus> dispatch(ArrayRef<const char *> Arguments) {
     return Checked.takeError();
   if (Asked->ExportCommands.empty())
     return run(std::move(*Checked), *Asked);
-  return statusOf(exportCommands(*Checked, Asked->ExportCommands));
+  std::vector<Command> Builds;
+  for (const Job &Task : Checked->Jobs)
+    Builds.push_back(Task.Build);
+  // An editor needs the other files too.
+  llvm::append_range(Builds, Checked->Unchecked);
+  return statusOf(
+      exportCommands(Builds, Asked->ExportCommands, Checked->DatabasePath));
 }
 
 int main(int Count, const char **Arguments) {

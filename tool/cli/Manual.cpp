@@ -1,8 +1,8 @@
 #include "tool/cli/Manual.h"
 #include "checks/core/Rule.h"
 #include "clang-tidy/GlobList.h"
-#include "tool/driver/Installation.h"
-#include "tool/driver/Paths.h"
+#include "tool/driver/system/Installation.h"
+#include "tool/driver/system/Paths.h"
 
 namespace clang::cudatidy {
 

@@ -1,8 +1,8 @@
 #include "tool/cli/Options.h"
 #include "tool/cli/ErrorCapture.h"
-#include "tool/driver/Files.h"
-#include "tool/driver/Filter.h"
-#include "tool/driver/Installation.h"
+#include "tool/driver/project/Filter.h"
+#include "tool/driver/system/Files.h"
+#include "tool/driver/system/Installation.h"
 #include "clang/Basic/Version.h"
 #include "clang/Format/Format.h"
 #include "llvm/Support/CommandLine.h"
@@ -19,7 +19,7 @@ namespace cl = llvm::cl;
   return true;
 }();
 
-cl::OptionCategory Input("What to check");
+cl::OptionCategory Sources("What to check");
 cl::OptionCategory Fixing("Fixes");
 cl::OptionCategory Reports("Reports");
 cl::OptionCategory Speed("Workers and the cache");
@@ -47,27 +47,29 @@ struct Values : cl::list<std::string> {
       : list(Name, cl::value_desc(Kind), cl::cat(Group), cl::desc(Help)) {}
 };
 
-cl::list<std::string> Paths(cl::Positional, cl::cat(Input),
+cl::list<std::string> Paths(cl::Positional, cl::cat(Sources),
                             cl::desc("[files or folders] [-- compiler flags]"));
-Value BuildPath("p", "folder", Input, "The folder with compile_commands.json");
-Values Excludes("exclude", "glob", Input,
+Value BuildPath("p", "folder", Sources,
+                "The folder with compile_commands.json");
+Values Excludes("exclude", "glob", Sources,
                 "Leave out the files and folders that match");
 Value
-    ChangedSince("changed-since", "revision", Input,
+    ChangedSince("changed-since", "revision", Sources,
                  "Check only what the changes since this git revision affect");
-Value ShardText("shard", "K/N", Input,
+Value ShardText("shard", "K/N", Sources,
                 "Check only the Kth of N parts of the files");
-Values Checks("checks", "globs", Input,
+Values Checks("checks", "globs", Sources,
               "Checks to add to the default set, or with '-' to remove");
-Value ConfigText("config", "yaml", Input,
+Value ConfigText("config", "yaml", Sources,
                  "A configuration, in place of .clang-tidy files");
-Value ConfigFile("config-file", "file", Input, "The same, read from a file");
-Values ExtraArgs("extra-arg", "flag", Input, "Add a flag after each command's");
-Values ExtraArgsBefore("extra-arg-before", "flag", Input,
+Value ConfigFile("config-file", "file", Sources, "The same, read from a file");
+Values ExtraArgs("extra-arg", "flag", Sources,
+                 "Add a flag after each command's");
+Values ExtraArgsBefore("extra-arg-before", "flag", Sources,
                        "Add a flag before each command's");
-Value CudaPath("cuda-path", "folder", Input, "The CUDA toolkit to use");
+Value CudaPath("cuda-path", "folder", Sources, "The CUDA toolkit to use");
 Value ExportCommands(
-    "export-compile-commands", "folder", Input,
+    "export-compile-commands", "folder", Sources,
     "Write a database for stock clang-tidy and clangd, and exit");
 
 Flag ApplyFixes("fix", Fixing, "Apply the safe fixes");
@@ -140,7 +142,7 @@ std::string firstComplaint(StringRef Text) {
 
 llvm::Error parseFlags(ArrayRef<const char *> Arguments,
                        const ErrorCapture &Complaints) {
-  cl::HideUnrelatedOptions({&Input, &Fixing, &Reports, &Speed});
+  cl::HideUnrelatedOptions({&Sources, &Fixing, &Reports, &Speed});
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "cuda-tidy " << version() << " (Clang " CLANG_VERSION_STRING ")\n";
   });

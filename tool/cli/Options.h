@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "tool/driver/Selection.h"
-#include "tool/driver/Workers.h"
+#include "tool/driver/project/Selection.h"
+#include "tool/driver/system/Workers.h"
 #include "tool/output/Summary.h"
 
 namespace clang::cudatidy {

@@ -1,7 +1,7 @@
 #include "tool/cli/Run.h"
 #include "checks/core/Rule.h"
 #include "clang-tidy/GlobList.h"
-#include "tool/driver/Filter.h"
+#include "tool/driver/project/Filter.h"
 #include "tool/fix/Diff.h"
 #include "tool/fix/Export.h"
 #include "tool/fix/FixLoop.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/core/Finding.h"
-#include "tool/driver/Analysis.h"
+#include "tool/driver/parse/Analysis.h"
 #include "clang/Tooling/Core/Replacement.h"
 
 namespace clang::cudatidy {

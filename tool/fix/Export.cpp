@@ -1,6 +1,6 @@
 #include "tool/fix/Export.h"
-#include "tool/driver/Files.h"
-#include "tool/driver/Paths.h"
+#include "tool/driver/system/Files.h"
+#include "tool/driver/system/Paths.h"
 #include "tool/fix/Changes.h"
 #include "clang/Tooling/DiagnosticsYaml.h"
 #include <set>

@@ -1,4 +1,5 @@
 #include "tool/fix/FixLoop.h"
+#include "tool/driver/cache/Inputs.h"
 #include "llvm/Support/Regex.h"
 
 namespace clang::cudatidy {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "tool/driver/Linter.h"
+#include "tool/driver/run/Linter.h"
 #include "tool/fix/Changes.h"
 #include "tool/fix/Merge.h"
 

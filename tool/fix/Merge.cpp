@@ -1,5 +1,5 @@
 #include "tool/fix/Merge.h"
-#include "tool/driver/Paths.h"
+#include "tool/driver/system/Paths.h"
 #include <deque>
 #include <set>
 

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "tool/driver/Project.h"
-#include "tool/driver/Result.h"
+#include "tool/driver/parse/Result.h"
+#include "tool/driver/project/Project.h"
 #include "tool/fix/UnseenUses.h"
 
 namespace clang::cudatidy {

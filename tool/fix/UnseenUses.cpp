@@ -1,8 +1,8 @@
 #include "tool/fix/UnseenUses.h"
 #include "checks/core/Tokens.h"
-#include "tool/driver/Files.h"
-#include "tool/driver/Paths.h"
-#include "tool/driver/SourceTree.h"
+#include "tool/driver/project/SourceTree.h"
+#include "tool/driver/system/Files.h"
+#include "tool/driver/system/Paths.h"
 
 namespace clang::cudatidy {
 namespace {

@@ -5,9 +5,9 @@
 
 #pragma once
 
-#include "tool/driver/IncludeScan.h"
-#include "tool/driver/Project.h"
-#include "tool/driver/Result.h"
+#include "tool/driver/parse/Result.h"
+#include "tool/driver/project/IncludeScan.h"
+#include "tool/driver/project/Project.h"
 #include <set>
 
 namespace clang::cudatidy {

@@ -1,6 +1,6 @@
 #include "tool/output/Baseline.h"
-#include "tool/driver/Files.h"
-#include "tool/driver/Paths.h"
+#include "tool/driver/system/Files.h"
+#include "tool/driver/system/Paths.h"
 
 namespace clang::cudatidy {
 

@@ -2,8 +2,8 @@
 // and no way to say that a file was not analysed.
 
 #include "checks/core/Rule.h"
-#include "tool/driver/Installation.h"
-#include "tool/driver/Paths.h"
+#include "tool/driver/system/Installation.h"
+#include "tool/driver/system/Paths.h"
 #include "tool/output/Summary.h"
 
 namespace clang::cudatidy {

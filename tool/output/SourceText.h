@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "tool/driver/Analysis.h"
-#include "tool/driver/Files.h"
+#include "tool/driver/parse/Analysis.h"
+#include "tool/driver/system/Files.h"
 #include <list>
 
 namespace clang::cudatidy {

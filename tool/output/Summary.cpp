@@ -1,5 +1,5 @@
 #include "tool/output/Summary.h"
-#include "tool/driver/Paths.h"
+#include "tool/driver/system/Paths.h"
 #include "llvm/Support/SHA256.h"
 
 namespace clang::cudatidy {

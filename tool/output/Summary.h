@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "tool/driver/Result.h"
+#include "tool/driver/parse/Result.h"
 #include "tool/output/SourceText.h"
 
 namespace clang::cudatidy {

@@ -2,7 +2,7 @@
 
 #include "checks/core/Check.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "tool/driver/Respelling.h"
+#include "tool/driver/dialect/Respelling.h"
 
 namespace clang::cudatidy {
 namespace {

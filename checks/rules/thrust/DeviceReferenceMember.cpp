@@ -18,9 +18,9 @@ bool hasEffects(TokenSpan Span) {
 }
 
 /// A member or subscript applied to a proxy, or `->` applied to an iterator.
-class Access {
+class ProxyUse {
 public:
-  static std::optional<Access> of(Unit &TU, const TypedTokens &Object) {
+  static std::optional<ProxyUse> of(Unit &TU, const TypedTokens &Object) {
     const RawToken *Next = Object.Tokens.Last + 1;
     QualType Element;
     if (Next->isAnyOf({".", "["}))
@@ -36,7 +36,7 @@ public:
     const DeclarationName Name =
         Next->is("[") ? TU.AST.DeclarationNames.getCXXOperatorName(OO_Subscript)
                       : &TU.AST.Idents.get(Next[1].Text);
-    Access Read{Object, Element, membersNamed(Element, Name)};
+    ProxyUse Read{Object, Element, membersNamed(Element, Name)};
     if (Read.Members.empty() ||
         (Next->is(".") && !membersNamed(Object.Type, Name).empty()))
       return std::nullopt;
@@ -172,7 +172,7 @@ private:
   }
 
   void inspectUse(Unit &TU, const TypedTokens &Object, SourceRange Place) {
-    const std::optional<Access> Use = Access::of(TU, Object);
+    const std::optional<ProxyUse> Use = ProxyUse::of(TU, Object);
     if (!Use)
       return;
     const std::string Wanted =

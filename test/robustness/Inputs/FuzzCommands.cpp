@@ -1,6 +1,6 @@
 // Reads a compile command, with one word on each line.
 
-#include "tool/driver/Command.h"
+#include "tool/driver/command/Command.h"
 
 using namespace clang;
 using namespace clang::cudatidy;
@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   Flags.Nvcc = Flags.CudaPath = "";
   // These are values, which may look like anything.
   Flags.ForcedIncludes.clear();
-  for (const Side Read : {Side::Host, Side::Device}) {
+  for (const Pass Read : {Pass::Host, Pass::Device}) {
     const Command Made = llvm::cantFail(Clang.translate("a.cu", Flags, Read));
     for (const StringRef Word : Made.arguments())
       if (Word == "-load" || Word.starts_with("-fplugin") || Word == "-o")

@@ -1,0 +1,215 @@
+#include "tool/driver/cache/SharedHeader.h"
+#include "tool/driver/parse/Compiler.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/xxhash.h"
+#include <set>
+
+namespace clang::cudatidy {
+namespace {
+
+constexpr llvm::StringLiteral UnionPath = "/cuda-tidy-shared-header";
+constexpr unsigned LinesPerName = 3;
+
+/// Instantiates, once, the classes that most Thrust files would each pay for.
+constexpr llvm::StringLiteral CommonVectors = R"(
+namespace __cuda_tidy_shared {
+template <typename T> void use(::thrust::device_vector<T> &On) {
+  ::thrust::device_vector<T> Copy(On.size()), Filled(1, T());
+  ::thrust::device_vector<T> Part(On.begin(), On.end()), Whole = On;
+  T First = *(On.cbegin() + (On.end() - On.begin()));
+  On[0] = First = On[0] + *On.begin();
+  ::thrust::raw_pointer_cast(On.data());
+}
+template void use(::thrust::device_vector<int> &);
+template void use(::thrust::device_vector<float> &);
+}
+)";
+
+uint32_t hashOf(StringRef Identifier) {
+  return static_cast<uint32_t>(llvm::xxh3_64bits(Identifier));
+}
+
+class IncludeGraph : public PPCallbacks {
+public:
+  IncludeGraph(SourceManager &Sources, SharedHeader &Header)
+      : Sources(Sources), Header(Header) {}
+
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
+                          bool, CharSourceRange, OptionalFileEntryRef File,
+                          StringRef, StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    if (!File)
+      return;
+    Header.Spellings.push_back(Name.str());
+    const unsigned Included = positionOf(*File);
+    // A file that is read again may include other things this time. Only the
+    // file that had it read again is sure to get those.
+    FileID Owner = Sources.getFileID(Hash);
+    while (Repeats.contains(Owner))
+      Owner = Sources.getFileID(Sources.getIncludeLoc(Owner));
+    if (const auto From = Sources.getFileEntryRefForID(Owner))
+      Header.Files[positionOf(*From)].Includes.push_back(Included);
+    else
+      Header.Forced.push_back(Included);
+  }
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    if (const auto Entry = Sources.getFileEntryRefForID(File);
+        Entry && Reason == LexedFileChangeReason::EnterFile &&
+        !Entered.insert(*Entry).second)
+      Repeats.insert(File);
+  }
+
+  void HasInclude(SourceLocation, StringRef Name, bool, OptionalFileEntryRef,
+                  SrcMgr::CharacteristicKind) override {
+    Header.Spellings.push_back(Name.str());
+  }
+
+private:
+  unsigned positionOf(FileEntryRef File) {
+    const auto [Known, IsNew] = Positions.try_emplace(File, Positions.size());
+    if (IsNew)
+      Header.Files.push_back(
+          {Sources.getFileManager().getCanonicalName(File).str()});
+    return Known->second;
+  }
+
+  SourceManager &Sources;
+  SharedHeader &Header;
+  llvm::DenseMap<FileEntryRef, unsigned> Positions;
+  llvm::DenseSet<FileEntryRef> Entered;
+  llvm::DenseSet<FileID> Repeats;
+};
+
+/// Each file that uses the header would otherwise load all its functions, to
+/// report errors that were put off. There are none, or it would not be used.
+class DropsDeferredChecks : public SkipsSystemBodies {
+public:
+  explicit DropsDeferredChecks(CompilerInstance &Instance)
+      : Instance(Instance) {}
+
+  void HandleTranslationUnit(ASTContext &) override {
+    Instance.getSema().DeclsToCheckForDeferredDiags.clear();
+  }
+
+private:
+  CompilerInstance &Instance;
+};
+
+class Precompile : public GeneratePCHAction {
+public:
+  explicit Precompile(SharedHeader &Header) : Header(Header) {}
+
+  /// The positions, among the names, of those whose headers have errors.
+  std::set<size_t> Faulty;
+
+private:
+  class Blame : public PPCallbacks {
+  public:
+    Blame(Precompile &Action, Preprocessor &PP) : Action(Action), PP(PP) {}
+
+    void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                          SrcMgr::CharacteristicKind, FileID,
+                          SourceLocation Loc) override {
+      const SourceManager &Sources = PP.getSourceManager();
+      const unsigned Errors = PP.getDiagnostics().getNumErrors();
+      if (File == Sources.getMainFileID() &&
+          Reason == LexedFileChangeReason::ExitFile &&
+          std::exchange(ErrorsBefore, Errors) < Errors)
+        Action.Faulty.insert((Sources.getSpellingLineNumber(Loc) - 1) /
+                             LinesPerName);
+    }
+
+  private:
+    Precompile &Action;
+    Preprocessor &PP;
+    unsigned ErrorsBefore = 0;
+  };
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Instance,
+                                                 StringRef File) override {
+    Preprocessor &PP = Instance.getPreprocessor();
+    PP.addPPCallbacks(
+        std::make_unique<IncludeGraph>(PP.getSourceManager(), Header));
+    PP.addPPCallbacks(std::make_unique<Blame>(*this, PP));
+    std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.push_back(std::make_unique<DropsDeferredChecks>(Instance));
+    Both.push_back(GeneratePCHAction::CreateASTConsumer(Instance, File));
+    if (!Both.back())
+      return nullptr;
+    return std::make_unique<MultiplexConsumer>(std::move(Both));
+  }
+
+  void EndSourceFileAction() override {
+    for (const auto &Entry :
+         getCompilerInstance().getPreprocessor().getIdentifierTable())
+      Header.Identifiers.push_back(hashOf(Entry.getKey()));
+    llvm::sort(Header.Identifiers);
+    llvm::sort(Header.Spellings);
+    Header.Spellings.erase(llvm::unique(Header.Spellings),
+                           Header.Spellings.end());
+  }
+
+  SharedHeader &Header;
+};
+
+} // namespace
+
+bool SharedHeader::covers(const std::string &Name) const {
+  return llvm::binary_search(Spellings, Name) ||
+         llvm::is_contained(Asked, Name);
+}
+
+bool SharedHeader::mentions(StringRef Identifier) const {
+  return llvm::binary_search(Identifiers, hashOf(Identifier));
+}
+
+SharedHeader SharedHeader::build(Command Build, std::vector<std::string> Names,
+                                 const Cache &Store) {
+  constexpr int Attempts = 3;
+  Build.File = UnionPath;
+  // Other runs may still be reading an earlier header for these flags.
+  const std::string Output =
+      Store.pathOf(Cache::keyOf(llvm::sys::Process::getProcessId(),
+                                llvm::sys::Process::GetRandomNumber()) +
+                   ".pch");
+  SharedHeader Header{Names};
+  for (int Attempt = 0; Attempt < Attempts; ++Attempt) {
+    Header = {Header.Asked};
+    Compiler Clang(Build, Depth::Declarations);
+    if (!Clang.Invocation)
+      break;
+    std::string Union;
+    for (const std::string &Name : Names)
+      Union += llvm::formatv(
+          "#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Name);
+    if (Attempt == 0 && llvm::is_contained(Names, "thrust/device_vector.h"))
+      Union += CommonVectors;
+    Clang.overlay(UnionPath, Union);
+    Clang.Invocation->getFrontendOpts().OutputFile = Output;
+    Clang.Invocation->getFrontendOpts().IncludeTimestamps = false;
+    Clang.Invocation->getLangOpts().PCHInstantiateTemplates = true;
+    Precompile Action(Header);
+    Clang.run(Action);
+    Header.Inputs = Clang.Disk->inputs();
+    if (Clang.Errors.take().empty()) {
+      Header.Precompiled = readInput(Output);
+      break;
+    }
+    std::erase_if(Action.Faulty, [&](size_t At) { return At >= Names.size(); });
+    if (Action.Faulty.empty() && Attempt > 0)
+      break;
+    for (const size_t Index : llvm::reverse(Action.Faulty))
+      Names.erase(Names.begin() + static_cast<ptrdiff_t>(Index));
+  }
+  return Header;
+}
+
+} // namespace clang::cudatidy

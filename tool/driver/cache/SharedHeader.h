@@ -1,0 +1,58 @@
+// System headers, parsed once for all the files that have the same flags.
+//
+// The header is the union of what those files include, and Clang is told not to
+// validate it. SharingGuard.h checks instead, during each parse, that the file
+// would have meant the same without it.
+
+#pragma once
+
+#include "tool/driver/cache/Cache.h"
+#include "tool/driver/command/Command.h"
+
+namespace clang::cudatidy {
+
+struct SharedHeader {
+  struct File {
+    std::string Path;
+    /// Positions in Files.
+    std::vector<unsigned> Includes;
+  };
+
+  /// The names that it was asked to include.
+  std::vector<std::string> Asked;
+  /// Every name in an #include within it, sorted.
+  std::vector<std::string> Spellings;
+  std::vector<File> Files;
+  /// The positions of the files that the command itself includes.
+  std::vector<unsigned> Forced;
+  /// The sorted hashes of all its identifiers.
+  std::vector<uint32_t> Identifiers;
+  /// The precompiled file. Its path is empty if the header could not be built.
+  Input Precompiled;
+  std::vector<Input> Inputs;
+
+  bool covers(const std::string &Name) const;
+  /// Whether a macro of this name could change the header. It may err on the
+  /// side of yes.
+  bool mentions(StringRef Identifier) const;
+
+  /// Precompiles the headers with these names, under the flags of Build.
+  static SharedHeader build(Command Build, std::vector<std::string> Names,
+                            const Cache &Store);
+};
+
+/// A shared header, as one file is offered it.
+struct Sharing {
+  /// Null for a file that is parsed alone.
+  std::shared_ptr<const SharedHeader> Header;
+  /// The cache's keys for all that the header's fitness depends on.
+  std::vector<std::string> Inputs;
+  /// The names in its #includes that the file's own folders answer differently.
+  std::vector<std::string> Shadowed;
+};
+
+CUDA_TIDY_FIELDS(SharedHeader::File, Path, Includes)
+CUDA_TIDY_FIELDS(SharedHeader, Asked, Spellings, Files, Forced, Identifiers,
+                 Precompiled, Inputs)
+
+} // namespace clang::cudatidy

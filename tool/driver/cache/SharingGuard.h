@@ -1,0 +1,91 @@
+// Watches a parse on top of a shared header for signs that the file would have
+// meant something else by itself: a macro or a file of its own that could have
+// changed a header, or a name from a header that it never includes.
+//
+// Code often asks whether a library is included by testing one of its macros.
+// The guard hides those until their header is included, so such code can share.
+
+#pragma once
+
+#include "tool/driver/cache/SharedHeader.h"
+#include "tool/driver/parse/Analysis.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace clang::cudatidy {
+
+class SharingGuard : public PPCallbacks {
+public:
+  SharingGuard(const Sharing &Offer, Preprocessor &PP);
+
+  /// Whether sharing made no difference. Call it at the end of the file.
+  bool approves(ASTContext &AST);
+
+private:
+  class NameWalk;
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SourceLocation) override;
+  void InclusionDirective(SourceLocation Hash, const Token &Keyword,
+                          StringRef Name, bool IsAngled,
+                          CharSourceRange NameRange, OptionalFileEntryRef File,
+                          StringRef SearchPath, StringRef RelativePath,
+                          const Module *Suggested, bool IsImported,
+                          SrcMgr::CharacteristicKind Kind) override;
+  void MacroDefined(const Token &Name, const MacroDirective *Macro) override;
+  void MacroUndefined(const Token &Name, const MacroDefinition &Macro,
+                      const MacroDirective *Undefine) override;
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
+                    SourceRange Range, const MacroArgs *Arguments) override;
+  void Defined(const Token &Name, const MacroDefinition &Macro,
+               SourceRange Range) override;
+  void Ifdef(SourceLocation Loc, const Token &Name,
+             const MacroDefinition &Macro) override;
+  void Ifndef(SourceLocation Loc, const Token &Name,
+              const MacroDefinition &Macro) override;
+
+  /// Whether a system header has one of the macros or names that differ here.
+  bool mayReadDifferently(StringRef Path) const;
+  void reveal(unsigned Position);
+  bool isVisible(SourceLocation Loc);
+  bool hasVisibleDefinition(const IdentifierInfo *Macro);
+  void hideIfUnseen(IdentifierInfo *Macro, SourceLocation Near);
+  void noteChange(const Token &Name);
+  void noteUse(const Token &Name, const MacroDefinition &Macro);
+
+  const SharedHeader &Header;
+  ArrayRef<std::string> Shadowed;
+  Preprocessor &PP;
+  llvm::StringMap<unsigned> Positions;
+  /// For each of the header's files, whether this file has included it yet.
+  llvm::BitVector Visible;
+  /// The user's macros whose names occur in the header.
+  llvm::SmallPtrSet<const IdentifierInfo *, 8> Changed;
+  llvm::SmallVector<std::pair<IdentifierInfo *, MacroInfo *>> Hidden;
+  bool IsSame = true;
+};
+
+/// A shared header under guard, for one parse.
+class GuardedHeader : public Preloaded {
+public:
+  explicit GuardedHeader(const Sharing &Offer) : Offer(Offer) {}
+
+  std::string precompiledFile() const override {
+    return Offer.Header->Precompiled.Path;
+  }
+  void watch(Preprocessor &PP) override {
+    auto Owned = std::make_unique<SharingGuard>(Offer, PP);
+    Guard = Owned.get();
+    PP.addPPCallbacks(std::move(Owned));
+  }
+  bool madeNoDifference(ASTContext &AST) override {
+    return Guard->approves(AST);
+  }
+
+private:
+  const Sharing &Offer;
+  SharingGuard *Guard = nullptr;
+};
+
+} // namespace clang::cudatidy

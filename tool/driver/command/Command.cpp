@@ -1,0 +1,139 @@
+#include "tool/driver/command/Command.h"
+#include "tool/driver/system/Installation.h"
+#include "tool/driver/system/Paths.h"
+#include "clang/Basic/LangStandard.h"
+#include <set>
+
+namespace clang::cudatidy {
+
+std::vector<std::string> Command::arguments() const {
+  std::vector<std::string> Words{"clang++"};
+  llvm::append_range(Words, SystemFlags);
+  llvm::append_range(Words, Macros);
+  for (const std::string &Folder : QuoteDirs)
+    Words.push_back("-iquote" + Folder);
+  for (const std::string &Folder : IncludeDirs)
+    Words.push_back("-I" + Folder);
+  for (const std::string &Header : ForcedIncludes)
+    llvm::append_values(Words, "-include", Header);
+  llvm::append_values(Words, "-fsyntax-only", File);
+  return Words;
+}
+
+/// Whether a folder holds CUDA's or Thrust's headers, as a vendored copy does.
+static bool holdsLibrary(const std::string &Folder) {
+  return llvm::any_of(std::array{"/cuda_runtime_api.h", "/thrust/version.h",
+                                 "/cub/version.cuh", "/cuda/std/version"},
+                      [&](const char *Header) {
+                        return llvm::sys::fs::exists(Folder + Header);
+                      });
+}
+
+static std::string standardFor(StringRef Asked, const Toolkit &Cuda) {
+  const LangStandard *Known = LangStandard::getLangStandardForName(Asked);
+  // CCCL 3, which comes with CUDA 13, needs C++17.
+  const bool Suits = Known && Known->isCPlusPlus11() &&
+                     (Cuda.Major < 13 || Known->isCPlusPlus17());
+  // nvcc always has GNU's extensions.
+  return "-std=gnu++" + (Suits ? Asked.split("++").second.str() : "17");
+}
+
+/// The GPUs compiled for, in ascending order: 900 and "a" for sm_90a.
+static std::set<std::pair<unsigned, StringRef>>
+architecturesOf(const BuildFlags &Flags) {
+  std::set<std::pair<unsigned, StringRef>> Found;
+  for (StringRef Name : Flags.Architectures)
+    if (unsigned Number = 0; !Name.consumeInteger(10, Number))
+      Found.emplace(Number * 10, Name);
+  // Also for -arch=native. Most code has no branch that this one misses.
+  if (Found.empty())
+    Found.emplace(800, "");
+  return Found;
+}
+
+static void addDeviceFlags(unsigned Number, StringRef Suffix,
+                           std::vector<std::string> &Flags) {
+  // Clang may not know the GPU, and only the macros bear on parsing.
+  llvm::append_values(Flags, "--cuda-device-only", "--offload-arch=sm_80",
+                      "--cuda-feature=+ptx80", "-U__CUDA_ARCH__",
+                      llvm::formatv("-D__CUDA_ARCH__={0}", Number));
+  if (!Suffix.empty())
+    Flags.push_back(
+        llvm::formatv("-D__CUDA_ARCH_FAMILY_SPECIFIC__={0}", Number));
+  if (Suffix == "a")
+    llvm::append_values(
+        Flags, llvm::formatv("-D__CUDA_ARCH_SPECIFIC__={0}", Number),
+        llvm::formatv("-D__CUDA_ARCH_FEAT_SM{0}_ALL", Number / 10));
+}
+
+static void addCudaFlags(const Toolkit &Cuda, const BuildFlags &Asked,
+                         Command &Made) {
+  std::vector<std::string> &Flags = Made.SystemFlags;
+  const auto Targets = architecturesOf(Asked);
+  if (Made.IsDeviceSide)
+    addDeviceFlags(Targets.rbegin()->first, Targets.rbegin()->second, Flags);
+  else
+    Flags.emplace_back("--cuda-host-only");
+  // Clang's own search knows fewer layouts, so the prelude includes CUDA.
+  // -fgpu-rdc lets a kernel launch another.
+  llvm::append_values(
+      Flags, "--cuda-path=" + Cuda.Root, "-nocudainc", "-nocudalib",
+      "-fgpu-rdc", "-Xclang",
+      llvm::formatv("-target-sdk-version={0}.{1}", Cuda.Major, Cuda.Minor),
+      llvm::formatv("-D__CUDACC_VER_MAJOR__={0}", Cuda.Major),
+      llvm::formatv("-D__CUDACC_VER_MINOR__={0}", Cuda.Minor),
+      "-isystem" + installedPath("include/overrides"), "-include",
+      installedPath("include/cuda_tidy_prelude.h"));
+
+  llvm::SetVector<unsigned> Numbers;
+  Numbers.insert_range(llvm::make_first_range(Targets));
+  Flags.push_back(
+      llvm::formatv("-D__CUDA_ARCH_LIST__={0:$[,]}",
+                    llvm::make_range(Numbers.begin(), Numbers.end())));
+}
+
+Expected<Command> Translator::translate(StringRef File, const BuildFlags &Flags,
+                                        Pass Read) {
+  const std::pair Hints(CudaPath.empty() ? Flags.CudaPath : CudaPath,
+                        Flags.Nvcc);
+  if (!Toolkits.contains(Hints)) {
+    Expected<Toolkit> Found = findToolkit(Hints.first, Hints.second);
+    if (!Found)
+      return Found.takeError();
+    Toolkits[Hints] = std::move(*Found);
+  }
+  const Toolkit &Cuda = Toolkits[Hints];
+
+  Command Made{Flags.Directory, File.str(),
+               Flags.IsCuda.value_or(!llvm::is_contained(
+                   {".cpp", ".cc", ".cxx", ".c++", ".C", ".c"},
+                   llvm::sys::path::extension(File)))};
+  Made.SystemFlags = {Made.IsCuda ? "-xcuda" : "-xc++",
+                      standardFor(Flags.Standard, Cuda), "-Wno-everything",
+                      "-ferror-limit=0"};
+  Made.IsDeviceSide = Read == Pass::Device;
+  if (Made.IsCuda)
+    addCudaFlags(Cuda, Flags, Made);
+  llvm::append_range(Made.SystemFlags, Flags.Others);
+
+  llvm::SetVector<StringRef> SystemDirs;
+  for (const std::string &Folder : Flags.IncludeDirs) {
+    if (holdsLibrary(Folder))
+      SystemDirs.insert(Folder);
+    else if (Folder != "/usr/local/include")
+      Made.IncludeDirs.push_back(Folder);
+  }
+  SystemDirs.insert_range(Flags.SystemDirs);
+  SystemDirs.insert_range(Cuda.IncludeDirs);
+  for (const StringRef Folder : SystemDirs)
+    if (Folder != "/usr/include")
+      Made.SystemFlags.push_back("-isystem" + Folder.str());
+  llvm::erase(Made.IncludeDirs, "/usr/include");
+
+  Made.Macros = Flags.Macros;
+  Made.QuoteDirs = Flags.QuoteDirs;
+  Made.ForcedIncludes = Flags.ForcedIncludes;
+  return Made;
+}
+
+} // namespace clang::cudatidy

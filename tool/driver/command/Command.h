@@ -1,0 +1,51 @@
+// The Clang command that reads a file as its own compiler would.
+
+#pragma once
+
+#include "tool/driver/command/BuildFlags.h"
+#include "tool/driver/command/Toolkit.h"
+#include <map>
+
+namespace clang::cudatidy {
+
+/// How much of the system headers is parsed.
+enum class Depth : uint8_t {
+  /// Their declarations, and only those function bodies that these need.
+  Declarations,
+  Everything,
+};
+
+struct Command {
+  std::string Directory;
+  std::string File;
+  bool IsCuda = true;
+  /// The flags that decide what the system headers mean.
+  std::vector<std::string> SystemFlags;
+  /// The rest, which files may differ in and still share those headers.
+  std::vector<std::string> Macros;
+  std::vector<std::string> IncludeDirs;
+  std::vector<std::string> QuoteDirs;
+  std::vector<std::string> ForcedIncludes;
+  bool IsDeviceSide = false;
+
+  /// The whole command line, from the compiler's name to the file's.
+  std::vector<std::string> arguments() const;
+};
+
+/// Which of nvcc's two readings of a CUDA file to follow.
+enum class Pass : uint8_t { Host, Device };
+
+class Translator {
+public:
+  /// With an empty CudaPath, the toolkit is searched for.
+  explicit Translator(std::string CudaPath) : CudaPath(std::move(CudaPath)) {}
+
+  Expected<Command> translate(StringRef File, const BuildFlags &Flags,
+                              Pass Read = Pass::Host);
+
+private:
+  std::string CudaPath;
+  std::map<std::pair<std::string, std::string>, Toolkit> Toolkits;
+};
+
+} // namespace clang::cudatidy

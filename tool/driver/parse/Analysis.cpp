@@ -1,0 +1,213 @@
+#include "tool/driver/parse/Analysis.h"
+#include "checks/core/Check.h"
+#include "tool/driver/dialect/Respelling.h"
+#include "tool/driver/parse/Compiler.h"
+#include "tool/driver/parse/DeviceSide.h"
+#include "tool/driver/system/Workers.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+namespace clang::cudatidy {
+namespace {
+
+/// Gathers what the checks report. They also report to clang-tidy's engine,
+/// which is how it learns of NOLINT comments.
+class Collector : public Host, public DiagnosticConsumer {
+public:
+  Collector(tidy::ClangTidyContext &Tidy, FileResult &Result)
+      : Tidy(Tidy), Result(Result) {}
+
+  std::vector<Location> Explained;
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level == DiagnosticsEngine::Note)
+      return;
+    SmallVector<tooling::Diagnostic, 1> Unpaired;
+    IsSuppressed = Tidy.shouldSuppressDiagnostic(Level, Info, Unpaired);
+    const SourceManager &Sources = Info.getSourceManager();
+    for (const tooling::Diagnostic &Each : Unpaired)
+      Result.Errors.push_back(
+          {locate(Sources,
+                  Sources.getComposedLoc(Sources.getFileID(Info.getLocation()),
+                                         Each.Message.FileOffset),
+                  0),
+           Each.Message.Message});
+  }
+
+  bool mergesClaims() const override { return true; }
+  void take(Claim Share) override { Result.Claims.push_back(std::move(Share)); }
+  void take(Finding Found, ArrayRef<Location> Ranges) override {
+    Found.Suppressed = IsSuppressed;
+    Found.IsError = Tidy.treatAsError(Found.Check);
+    llvm::append_range(Explained, Ranges);
+    Result.Findings.push_back(std::move(Found));
+  }
+
+private:
+  tidy::ClangTidyContext &Tidy;
+  FileResult &Result;
+  bool IsSuppressed = false;
+};
+
+/// Adds a watcher, which the preprocessor then owns.
+template <typename Watcher>
+Watcher *watch(Preprocessor &PP, auto &...Arguments) {
+  auto Owned = std::make_unique<Watcher>(Arguments...);
+  Watcher *Added = Owned.get();
+  PP.addPPCallbacks(std::move(Owned));
+  return Added;
+}
+
+/// What the user's files turn out to include.
+class IncludeLog : public PPCallbacks {
+public:
+  explicit IncludeLog(const SourceManager &Sources) : Sources(Sources) {}
+
+  std::vector<FileEntryRef> UserFiles;
+  bool HasCuda = false;
+
+private:
+  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
+                          CharSourceRange, OptionalFileEntryRef, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    HasCuda |= isCudaHeader(Name);
+  }
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SourceLocation) override {
+    if (const auto Entry = Sources.getFileEntryRefForID(File);
+        Entry && Reason == LexedFileChangeReason::EnterFile &&
+        !SrcMgr::isSystem(Kind))
+      UserFiles.push_back(*Entry);
+  }
+
+  const SourceManager &Sources;
+};
+
+/// Each macro may double the one before, and fill any amount of memory.
+class ExpansionLimit : public PPCallbacks {
+  void MacroExpands(const Token &, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (--Left == 0)
+      abandonTask("its macros expand more often than the limit of 10 million");
+  }
+
+  unsigned Left = 10'000'000;
+};
+
+class CheckAction : public ASTFrontendAction {
+public:
+  CheckAction(const Job &Task, Compiler &Clang, Preloaded *Headers)
+      : Result{Task.Build.File}, Task(Task), Clang(Clang), Headers(Headers) {}
+
+  FileResult Result;
+  std::vector<Location> Explained;
+  bool IsTrusted = false;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return std::make_unique<SkipsSystemBodies>();
+  }
+
+  void ExecuteAction() override {
+    CompilerInstance &Instance = getCompilerInstance();
+    Preprocessor &PP = Instance.getPreprocessor();
+    if (Task.Build.IsCuda)
+      readNvccSpellings(PP);
+    const IncludeLog &Read = *watch<IncludeLog>(PP, PP.getSourceManager());
+    watch<ExpansionLimit>(PP);
+    if (Headers)
+      Headers->watch(PP);
+    const DeviceSide *Device =
+        Task.Build.IsDeviceSide ? watch<DeviceSide>(PP, PP) : nullptr;
+    Clang.Errors.waiveFor(Instance);
+    ASTFrontendAction::ExecuteAction();
+
+    Result.IsPlain = Task.MayBePlain && !Read.HasCuda;
+    for (const FileEntryRef File : Read.UserFiles) {
+      Clang.Disk->distrustStamp(File.getName());
+      Result.UserFiles.push_back(
+          PP.getFileManager().getCanonicalName(File).str());
+    }
+    IsTrusted = !Headers || Headers->madeNoDifference(Instance.getASTContext());
+    if (IsTrusted && !Clang.Errors.fatal())
+      runChecks(Instance.getASTContext());
+    if (Device)
+      Device->sift(Result.Findings, Instance.getASTContext());
+  }
+
+  void runChecks(ASTContext &AST) {
+    tidy::ClangTidyContext Tidy(std::make_unique<tidy::DefaultOptionsProvider>(
+        tidy::ClangTidyGlobalOptions(), Task.Options));
+    const auto Sink = std::make_shared<Collector>(Tidy, Result);
+    auto Options = std::make_unique<DiagnosticOptions>();
+    DiagnosticsEngine Engine(DiagnosticIDs::create(), *Options, Sink.get(),
+                             false);
+    Tidy.setDiagnosticsEngine(std::move(Options), &Engine);
+    Tidy.setSourceManager(&AST.getSourceManager());
+    Tidy.setCurrentFile(Task.Build.File);
+    Tidy.setASTContext(&AST);
+    std::vector<std::unique_ptr<Check>> Checks;
+    for (const Rule *Record : allRules())
+      if (Tidy.isCheckEnabled(Record->Name))
+        Checks.emplace_back(Check::create(*Record, &Tidy, Sink))->analyse(AST);
+    Explained = std::move(Sink->Explained);
+  }
+
+  const Job &Task;
+  Compiler &Clang;
+  Preloaded *Headers;
+};
+
+} // namespace
+
+std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
+                                  Depth Parsed, Preloaded *Headers) {
+  Compiler Clang(Task.Build, Parsed);
+  CheckAction Action(Task, Clang, Headers);
+  if (Clang.Invocation) {
+    for (const auto &[Path, Text] : Texts)
+      Clang.overlay(Path, Text);
+    if (Headers) {
+      PreprocessorOptions &Options = Clang.Invocation->getPreprocessorOpts();
+      Options.ImplicitPCHInclude = Headers->precompiledFile();
+      Options.DisablePCHOrModuleValidation =
+          DisableValidationForModuleKind::PCH;
+      Clang.Disk->ignore(Headers->precompiledFile());
+    }
+    Clang.run(Action);
+  }
+
+  FileResult &Result = Action.Result;
+  std::vector<CompileError> Errors = Clang.Errors.take();
+  if (Task.Build.IsDeviceSide)
+    DeviceSide::sift(Errors);
+  // The user's names may clash with a header that they never included, but no
+  // header is to blame for a syntax error or an unknown name.
+  bool MayClash = false;
+  for (CompileError &Error : Errors) {
+    if (Error.isExplainedBy(Action.Explained)) {
+      Result.HasExplainedErrors = true;
+      continue;
+    }
+    MayClash |= !isPlainMistake(Error.ID) && !Result.IsPlain;
+    if (!llvm::is_contained(Result.Errors, Error.Shown))
+      Result.Errors.push_back(std::move(Error.Shown));
+  }
+  if (Headers && (!Action.IsTrusted || MayClash))
+    return std::nullopt;
+  if (const std::optional<Note> &Fatal = Clang.Errors.fatal())
+    Result.Errors = {*Fatal};
+  Result.Outcome = Clang.Errors.fatal() || !Action.IsTrusted ? Status::Failed
+                   : Result.Errors.empty() ? Status::Analysed
+                                           : Status::AnalysedWithErrors;
+  Result.Inputs = Clang.Disk->inputs();
+  Result.Way = Headers ? Route::SharedHeader : Route::Alone;
+  return std::move(Result);
+}
+
+} // namespace clang::cudatidy

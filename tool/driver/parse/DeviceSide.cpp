@@ -1,0 +1,58 @@
+#include "tool/driver/parse/DeviceSide.h"
+#include "checks/core/Unit.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticLex.h"
+
+namespace clang::cudatidy {
+
+void DeviceSide::Endif(SourceLocation Loc, SourceLocation IfLoc) {
+  const SourceManager &Sources = PP.getSourceManager();
+  if (Sources.isInSystemHeader(IfLoc))
+    return;
+  const auto [File, Offset] = Sources.getDecomposedLoc(IfLoc);
+  const StringRef Text = Sources.getBufferData(File);
+  if (Text.slice(Offset, Text.find('\n', Offset)).contains("__CUDA_ARCH__"))
+    Conditionals.emplace_back(IfLoc, Loc);
+}
+
+void DeviceSide::sift(std::vector<Finding> &Findings, ASTContext &AST) const {
+  if (Findings.empty())
+    return;
+  const SourceManager &Sources = AST.getSourceManager();
+  auto Extent = [&](SourceRange Range) {
+    const CharSourceRange Whole = Sources.getExpansionRange(Range);
+    return locate(Sources, Whole.getBegin(),
+                  Sources.getFileOffset(Whole.getEnd()) -
+                      Sources.getFileOffset(Whole.getBegin()) + 1);
+  };
+  std::vector<Location> Kept;
+  std::vector<Location> Host;
+  llvm::transform(Conditionals, std::back_inserter(Kept), Extent);
+  const UserCode Code(AST);
+  for (const FunctionDecl *Function : Code.declared<FunctionDecl>()) {
+    if (Function->isImplicit() || !Function->doesThisDeclarationHaveABody())
+      continue;
+    // Clang marks every lambda for both sides.
+    const auto *Device = Function->getAttr<CUDADeviceAttr>();
+    const bool OnDevice = Function->hasAttr<CUDAGlobalAttr>() ||
+                          (Device && !Device->isImplicit());
+    (OnDevice ? Kept : Host).push_back(Extent(Function->getSourceRange()));
+  }
+  llvm::erase_if(Findings, [&](const Finding &Found) {
+    auto Holds = [&](const Location &Range) {
+      return Range.contains(Found.Where);
+    };
+    return llvm::any_of(Host, Holds) && llvm::none_of(Kept, Holds);
+  });
+}
+
+void DeviceSide::sift(std::vector<CompileError> &Errors) {
+  // The architecture may be a guess, and a reserved name may be nvcc's own.
+  if (!Errors.empty() &&
+      (Errors.front().MayBeExplained || Errors.front().Places.empty() ||
+       Errors.front().ID == diag::err_pp_hash_error ||
+       StringRef(Errors.front().Shown.Message).contains("'__")))
+    Errors.clear();
+}
+
+} // namespace clang::cudatidy

@@ -1,0 +1,62 @@
+// What a parse saw of the file system.
+
+#pragma once
+
+#include "tool/driver/system/Archive.h"
+#include "clang/Basic/LLVM.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include <map>
+
+namespace clang::cudatidy {
+
+struct Input {
+  enum class Kind : uint8_t { Absent, Present, Listed, Read };
+
+  std::string Path;
+  Kind Seen = Kind::Absent;
+  /// Of a file's bytes, or of the names in a folder.
+  uint64_t Hash = 0;
+  /// Of the size and time. While it matches, the file is not read again. It is
+  /// zero for the user's files, which may change within one tick of the clock.
+  uint64_t Stamp = 0;
+};
+
+CUDA_TIDY_FIELDS(Input, Path, Seen, Hash, Stamp)
+
+/// The real file system, with a record of each lookup, failed ones included.
+class InputRecorder : public llvm::vfs::ProxyFileSystem {
+public:
+  InputRecorder();
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override;
+  bool exists(const Twine &Path) override { return !!status(Path); }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &Path) override;
+  llvm::vfs::directory_iterator dir_begin(const Twine &Folder,
+                                          std::error_code &Failure) override;
+
+  /// Leaves a file out of the record.
+  void ignore(StringRef Path) { Ignored = Path; }
+  /// Has a file compared by content even if its stamp is the same.
+  void distrustStamp(StringRef Path);
+  std::vector<Input> inputs() const;
+
+private:
+  class RecordedFile;
+
+  std::string absolute(const Twine &Path) const;
+  void record(Input Seen);
+  void recordLookup(const Twine &Path, bool Exists);
+
+  std::string Ignored;
+  std::map<std::string, Input> Record;
+};
+
+/// The input that reading a file now would give.
+Input readInput(StringRef Path);
+
+/// The stamp that a path has now, which is zero if it does not exist.
+uint64_t stampAt(const Twine &Path);
+uint64_t hashOfNames(const Twine &Folder);
+
+} // namespace clang::cudatidy

@@ -1,0 +1,52 @@
+// What checking one file gives. Workers send it, and the cache keeps it.
+
+#pragma once
+
+#include "checks/core/Claim.h"
+#include "tool/driver/parse/InputRecorder.h"
+#include "tool/driver/system/Archive.h"
+
+namespace clang::cudatidy {
+
+/// In order of badness.
+enum class Status : uint8_t { Analysed, AnalysedWithErrors, Failed };
+
+enum class Route : uint8_t { Alone, SharedHeader, Cached };
+
+struct FileResult {
+  std::string Path;
+  Status Outcome = Status::Analysed;
+  /// The compile errors that no finding explains, or why the file failed.
+  std::vector<Note> Errors;
+  bool HasExplainedErrors = false;
+  /// It turned out not to use CUDA, so its errors are not ours to report.
+  bool IsPlain = false;
+  std::vector<Finding> Findings;
+  std::vector<Claim> Claims;
+  /// The file, and each header of the user's that it read.
+  std::vector<std::string> UserFiles;
+  std::vector<Input> Inputs;
+  /// The cache's keys for the inputs that it has in common with other files.
+  std::vector<std::string> SharedInputs;
+  Route Way = Route::Alone;
+
+  static FileResult failure(const std::string &Path, std::string Why) {
+    return {Path, Status::Failed, {{{Path}, std::move(Why)}}};
+  }
+};
+
+CUDA_TIDY_FIELDS(Location, Path, Offset, Length, Line, Column)
+CUDA_TIDY_FIELDS(Note, Where, Message)
+CUDA_TIDY_FIELDS(Edit, Path, Offset, Length, Text)
+CUDA_TIDY_FIELDS(Fix, Title, Safe, Edits)
+CUDA_TIDY_FIELDS(Finding, Check, Message, Where, Notes, Remedy, Group,
+                 Suppressed, IsError)
+CUDA_TIDY_FIELDS(Claim::Piece, When, Text)
+CUDA_TIDY_FIELDS(Claim::Draft, Where, Pieces, Separator)
+CUDA_TIDY_FIELDS(Claim::Veto, When, Why)
+CUDA_TIDY_FIELDS(Claim, Key, Name, Title, Visible, AwaitsDefinition, Definition,
+                 Needs, Guesses, Drafts, Vetoes)
+CUDA_TIDY_FIELDS(FileResult, Path, Outcome, Errors, HasExplainedErrors, IsPlain,
+                 Findings, Claims, UserFiles, Inputs, SharedInputs, Way)
+
+} // namespace clang::cudatidy

@@ -1,0 +1,56 @@
+// A quick look at what a file includes, without preprocessing it.
+//
+// It follows every branch of every #if and no computed include, so it is good
+// for planning work and never decides a finding.
+
+#pragma once
+
+#include "tool/driver/command/Command.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace clang::cudatidy {
+
+struct Includes {
+  /// The file itself, and the user's headers that it reaches.
+  std::vector<std::string> UserFiles;
+  /// The names of the other headers, as written, in the order first met.
+  std::vector<std::string> Others;
+  /// Whether any of the user's files reads differently on the device side.
+  bool TestsSide = false;
+
+  bool useCuda() const { return llvm::any_of(Others, isCudaHeader); }
+};
+
+class IncludeScan {
+public:
+  struct Directive {
+    std::string Name;
+    bool IsQuoted;
+    /// The macro that the innermost #if around it asks for, if that is all.
+    std::string Switch;
+  };
+
+  /// NotFound hears of each header that is in none of the user's folders, with
+  /// the folder of the file that wants it. It may add a folder to Build.
+  Includes
+  of(const Command &Build,
+     llvm::function_ref<void(const Directive &, StringRef)> NotFound = {});
+  ArrayRef<Directive> directivesIn(const std::string &File) {
+    return outlineOf(File).Directives;
+  }
+
+private:
+  struct Outline {
+    std::vector<Directive> Directives;
+    bool TestsSide = false;
+  };
+
+  const Outline &outlineOf(const std::string &File);
+  std::optional<std::string> resolve(const Directive &Include, StringRef From,
+                                     const Command &Build);
+
+  std::map<std::string, Outline> Outlines;
+  llvm::StringMap<std::optional<std::string>> Candidates;
+};
+
+} // namespace clang::cudatidy

@@ -1,0 +1,44 @@
+// Decides which files a run checks, and with which command and options.
+
+#pragma once
+
+#include "tool/driver/command/Job.h"
+#include "tool/driver/project/Configuration.h"
+#include "clang/Tooling/CompilationDatabase.h"
+
+namespace clang::cudatidy {
+
+struct Request {
+  /// Files and folders. With none, the whole project.
+  std::vector<std::string> Paths;
+  /// The compilation database, or its folder.
+  std::string BuildPath;
+  /// The flags after `--`, which take the place of a database.
+  std::optional<std::vector<std::string>> Flags;
+  std::string CudaPath;
+};
+
+struct Project {
+  /// In order of path. A file that is built in several ways has several,
+  /// and one that tests __CUDA_ARCH__ has one for each side.
+  std::vector<Job> Jobs;
+  /// The project's other source files, which a fix must not break.
+  std::vector<Command> Unchecked;
+  /// Whether Jobs has every file of the project that uses CUDA.
+  bool IsWhole = false;
+  /// Empty if there is none.
+  std::string DatabasePath;
+  /// The folders outside which no file is changed.
+  std::vector<std::string> Roots;
+
+  static Expected<Project> open(const Request &Wanted, Configuration &Config);
+};
+
+/// The flags of Entry, which may be another file's, or else the Given ones,
+/// between the extra arguments of the options.
+Expected<BuildFlags> flagsFor(StringRef File,
+                              const tooling::CompileCommand *Entry,
+                              ArrayRef<std::string> Given,
+                              const tidy::ClangTidyOptions &Options);
+
+} // namespace clang::cudatidy

@@ -1,0 +1,43 @@
+#include "tool/driver/system/Installation.h"
+#include "BuildSettings.h"
+#include "tool/driver/system/Paths.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
+
+namespace clang::cudatidy {
+
+static const std::string &program() {
+  static const std::string Path =
+      llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  return Path;
+}
+
+StringRef version() { return CUDA_TIDY_VERSION; }
+
+std::string installedPath(const Twine &Relative) {
+  return absolutePath(("../share/cuda-tidy/" + Relative).str(),
+                      llvm::sys::path::parent_path(program()));
+}
+
+std::string pageOf(StringRef Check) {
+  return installedPath("checks/" + Check + ".md");
+}
+
+StringRef clangResourceDirectory() {
+  // An installation has its own copy, and a build folder does not.
+  static const std::string Path = llvm::sys::fs::exists(installedPath("clang"))
+                                      ? installedPath("clang")
+                                      : CUDA_TIDY_CLANG_RESOURCES;
+  return Path;
+}
+
+const std::string &buildStamp() {
+  // The linker's build ID survives a reinstall, which a time stamp would not.
+  static const std::string Stamp = llvm::toHex(llvm::object::getBuildID(
+      llvm::cantFail(
+          llvm::object::ObjectFile::createObjectFile("/proc/self/exe"))
+          .getBinary()));
+  return Stamp;
+}
+
+} // namespace clang::cudatidy
