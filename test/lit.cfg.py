@@ -2,6 +2,8 @@
 
 Substitutions:
   %check-rule FILE CHECKS   a rule's messages and fixes (support/check_rule.py)
+  %verdicts FILE            each line's finding, and whether its fix is safe
+                            (support/verdicts.py)
   %enter-scratch            moves to a new folder that holds support/Inputs
                             and the test's own split-file parts
   %status N COMMAND         runs the command and requires that exit status
@@ -103,6 +105,7 @@ if is_sanitized:
 
 config.substitutions += [
     ("%check-rule", script("check_rule.py") + " %t.rule"),
+    ("%verdicts", script("verdicts.py") + " %t.verdicts"),
     ("%status", shlex.quote(str(support / "status"))),
     ("%database", script("database.py")),
     ("%report", script("report.py")),

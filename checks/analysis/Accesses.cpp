@@ -21,7 +21,8 @@ void Interpreter::noteAccess(const Expr *Node, const Value &Pointer,
     noteDeviceAccess(Node, Pointer, Reads, Writes);
   } else if (Target->Is != Object || Target->Where != Space::Host ||
              Agent != Access::By::Host || Site ||
-             Target->Context != Top->Context) {
+             Target->Context != Top->Context ||
+             (!Target->Type.isNull() && Target->Type->isArrayType())) {
     Access Seen{eventAt(Node, Pointer),
                 Agent,
                 Heap.readingOf(Pointer),
@@ -32,6 +33,7 @@ void Interpreter::noteAccess(const Expr *Node, const Value &Pointer,
     if (Agent <= Access::By::HostAlgorithm &&
         !Node->getType().isVolatileQualified())
       Seen.Racing = Now.Running.racingWith(Pointer, Writes);
+    Seen.IsDuringCapture = Now.Running.IsCapturing;
     Out.Facts.Accesses.push_back(std::move(Seen));
   }
   if ((Writes || !Reads) && Heap.conditionOf(Target).IsFresh)
@@ -145,7 +147,8 @@ void Interpreter::checkLoss(const Value &Dropped, const Stmt *At,
       Heap.conditionOf(Target).State != Condition::Life::Alive ||
       Heap.isPointedTo(Target))
     return;
-  Out.Facts.Losses.push_back({Target, At, Top->Function, Holder});
+  Out.Facts.Losses.push_back(
+      {Target, At, Top->Function, Holder, Dropped.Number == Amount()});
 }
 
 } // namespace clang::cudatidy

@@ -12,12 +12,6 @@ static Access::By agentOf(const AlgorithmCall &Site, const Expr *Iterator) {
              : Access::By::Transfer;
 }
 
-/// Whether a policy lets the call return before its work is done.
-static bool returnsEarly(const Expr *Policy) {
-  return Policy && nameOf(asWritten(Policy)->getType()->getAsCXXRecordDecl())
-                       .contains("nosync");
-}
-
 void Interpreter::makeAdaptor(const Call &Site, ArrayRef<Value> Arguments,
                               const Value &Place) {
   const StringRef Name = nameOf(Site.Callee);
@@ -135,8 +129,7 @@ Value Interpreter::callAlgorithm(const AlgorithmCall &Site,
     if (Writes)
       Heap.forget(Given, std::nullopt);
     if (const Space Where = Heap.readingOf(Given).space();
-        Writes && returnsEarly(Site.Policy) &&
-        Site.Node->getType()->isVoidType() &&
+        Writes && Site.returnsEarly() && Site.Node->getType()->isVoidType() &&
         (Where == Space::Managed || Where == Space::Pinned))
       Now.Running.add({Site.Node, Top->Context, StreamNode, true},
                       StreamNode ? Stream : Value::number(0), Given,

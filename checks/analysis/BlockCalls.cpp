@@ -98,6 +98,8 @@ void BlockRun::useShared(const Expr *Node, const Lanes &Address,
   }
   if (Address->Numbers.empty() || Now.Parted.Unknown.Varies == Spread::Unclear)
     return;
+  if (How == SharedUses::Kind::Read && seedsCompareAndSwap(Node, TU))
+    How = SharedUses::Kind::Update;
   auto Conflict = Shared.add(Node, How, Now, *Address, Clock);
   if (!Conflict)
     return;
@@ -212,6 +214,7 @@ Lanes BlockRun::call(const Call &Site) {
   if (!Function || !Function->getBody() || Site.Callee->isVirtualAsWritten() ||
       isa<CUDAKernelCallExpr>(Site.Node) ||
       !TU.isUsers(Function->getLocation()) || Frames.size() > DeepestCall ||
+      !TU.get<Sides>().isParsedFor(Side::Device, Function) ||
       llvm::any_of(Frames, [&](const Frame &Open) {
         return Open.Function == Function;
       })) {

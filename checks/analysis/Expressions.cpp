@@ -17,13 +17,21 @@ static std::optional<Amount> constantOf(const Expr *Node,
 static Value fit(const Value &Number, QualType Type, const ASTContext &AST) {
   if (!Type->isIntegralOrEnumerationType())
     return {};
-  if (!Number.constant())
-    return Value::number(Number.amount());
-  const llvm::APSInt Wide = llvm::APSInt::get(*Number.constant());
-  return Value::number(llvm::APSInt(Wide.extOrTrunc(AST.getIntWidth(Type)),
-                                    Type->isUnsignedIntegerOrEnumerationType())
-                           .extOrTrunc(64)
-                           .getSExtValue());
+  Value Fitted = Value::number(Number.amount());
+  Fitted.IsInBytes = Number.IsInBytes;
+  if (Number.constant())
+    Fitted.Number = llvm::APSInt(llvm::APSInt::get(*Number.constant())
+                                     .extOrTrunc(AST.getIntWidth(Type)),
+                                 Type->isUnsignedIntegerOrEnumerationType())
+                        .extOrTrunc(64)
+                        .getSExtValue();
+  return Fitted;
+}
+
+static Value writtenConstant(Amount Constant, const Expr *Node) {
+  Value Written = Value::number(std::move(Constant));
+  Written.IsInBytes = restsOnSizeOf(Node);
+  return Written;
 }
 
 Value Interpreter::advance(const Value &Pointer, QualType Type,
@@ -84,9 +92,11 @@ Value Interpreter::arithmetic(BinaryOperatorKind Operator, const Value &Left,
   else if ((Operator == BO_And || Operator == BO_Or) && AreCounts)
     Exact =
         Operator == BO_And ? *First.constant() & By : *First.constant() | By;
-  return fit(Value::number(Exact ? *Exact
-                                 : Heap.Fresh.result(Operator, First, Second)),
-             Result, TU.AST);
+  Value Computed = Value::number(
+      Exact ? *Exact : Heap.Fresh.result(Operator, First, Second));
+  Computed.IsInBytes = Operator == BO_Div ? Left.IsInBytes && !Right.IsInBytes
+                                          : Left.IsInBytes || Right.IsInBytes;
+  return fit(Computed, Result, TU.AST);
 }
 
 Value Interpreter::evalName(const DeclRefExpr *Name) {
@@ -216,7 +226,7 @@ Value Interpreter::evalBinary(const BinaryOperator *Binary) {
 
 Value Interpreter::evalUnknown(const Expr *Node) {
   if (std::optional<Amount> Constant = constantOf(Node, TU.AST))
-    return Value::number(std::move(Constant));
+    return writtenConstant(*Constant, Node);
   // This is how Clang spells threadIdx.x and its kin.
   if (isa<PseudoObjectExpr>(Node))
     return conjure(Node->getType(), Node);
@@ -241,7 +251,7 @@ Value Interpreter::valueOf(const Expr *Node) {
       Variable && Variable->getType().isConstQualified() &&
       !Top->Variables.contains(Variable))
     if (std::optional<Amount> Constant = constantOf(Node, TU.AST))
-      return Value::number(std::move(Constant));
+      return writtenConstant(*Constant, Node);
   return load(Result, Node->getType(), Node);
 }
 

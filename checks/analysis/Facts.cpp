@@ -37,6 +37,7 @@ MemoryFacts::MemoryFacts(Unit &TU)
     if (Function->doesThisDeclarationHaveABody() && Function->getBody() &&
         !Function->isDependentContext() && !Function->isDefaulted() &&
         runsOnlyOnHost(Function) &&
+        TU.get<Sides>().isParsedFor(Side::Host, Function) &&
         ++Instances[Function->getLocation()] <= MostInstances)
       Interpreter(Out).analyse(Function);
   Out.Held.resolve(Owned->first, Out.MayRegister);

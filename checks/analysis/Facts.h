@@ -52,6 +52,8 @@ struct Memory {
   QualType Type;
   const Activation *Context = nullptr;
   bool IsNonBlockingStream = false;
+  /// For an allocation, whether a sizeof went into its size.
+  bool IsSizedByType = false;
 };
 
 /// What changes about a piece of memory as the program runs.
@@ -99,6 +101,8 @@ struct Reading {
   std::optional<Amount> Number;
   Condition Now;
   const Step *Trail = nullptr;
+  /// A sizeof went into the number, so it counts bytes.
+  bool IsInBytes = false;
 
   Space space() const {
     return !Target            ? Space::Unknown
@@ -153,6 +157,8 @@ struct Access : Event {
   bool IsIndirect = false;
   /// For the host: work on the same bytes that nothing has waited for.
   std::optional<Work> Racing;
+  /// A stream is being captured, so nothing may wait here.
+  bool IsDuringCapture = false;
 
   /// Whether it certainly goes past the end of the memory.
   bool overruns() const;
@@ -202,6 +208,8 @@ struct Loss {
   const FunctionDecl *Function;
   /// The variable or member that held it. Null for the result of a call.
   const ValueDecl *Holder;
+  /// Whether that pointed to its first byte.
+  bool HeldStart;
 };
 
 struct MemoryFacts {

@@ -122,8 +122,9 @@ std::vector<Note> trace(Unit &TU, const Reading &Pointer) {
   return Notes;
 }
 
-std::vector<Note> traceCalls(Unit &TU, const Event &Seen, const Expr *Where) {
-  std::vector<Note> Notes;
+Evidence traceCalls(Unit &TU, const Event &Seen, const Expr *Where) {
+  Evidence Facts;
+  auto &[Notes, Helpers] = Facts;
   if (Where != Seen.Node)
     Notes.push_back({TU.locate(Seen.Node->getBeginLoc()),
                      "this call leads to the use here"});
@@ -133,7 +134,10 @@ std::vector<Note> traceCalls(Unit &TU, const Event &Seen, const Expr *Where) {
           {TU.locate(isa<CompoundStmt>(Each->Site) ? Each->Site->getEndLoc()
                                                    : Each->Site->getBeginLoc()),
            quote(Each->Callee) + " is called here"});
-  return Notes;
+  for (const Activation *Each = Seen.Context; Each && Where == Seen.Node;
+       Each = Each->Caller)
+    Helpers.push_back(Each->Callee);
+  return Facts;
 }
 
 Note traceEnd(Unit &TU, const Reading &Pointer) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "checks/analysis/Facts.h"
+#include "checks/core/Doubts.h"
 
 namespace clang::cudatidy {
 
@@ -49,14 +50,14 @@ StringRef releaserOf(Family Allocator);
 std::vector<Note> trace(Unit &TU, const Reading &Pointer);
 
 /// Notes on the calls that lead to an event.
-std::vector<Note> traceCalls(Unit &TU, const Event &Seen, const Expr *Where);
+Evidence traceCalls(Unit &TU, const Event &Seen, const Expr *Where);
 
 template <typename EventKind>
-std::vector<Note> trace(Unit &TU, const Fault<EventKind> &Found,
-                        const Reading &Pointer) {
-  std::vector<Note> Notes = traceCalls(TU, Found.Seen, Found.Where);
-  llvm::append_range(Notes, trace(TU, Pointer));
-  return Notes;
+Evidence trace(Unit &TU, const Fault<EventKind> &Found,
+               const Reading &Pointer) {
+  Evidence Facts = traceCalls(TU, Found.Seen, Found.Where);
+  llvm::append_range(Facts.Notes, trace(TU, Pointer));
+  return Facts;
 }
 
 /// The note on what ended a piece of memory.

@@ -1,4 +1,5 @@
 #include "checks/analysis/Interpreter.h"
+#include "checks/cuda/ExecutionSpace.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -15,7 +16,9 @@ Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
   const FunctionDecl *Body = Callee->getDefinition();
   if (!Body || !Body->getBody() || !TU.isUsers(Body->getLocation()) ||
       Body->isDependentContext() || Body->isInvalidDecl() ||
-      Body->isVariadic() || Top->Depth >= DeepestCall || !hasStepsLeft())
+      Body->isVariadic() || Top->Depth >= DeepestCall || !hasStepsLeft() ||
+      !TU.get<Sides>().isParsedFor(
+          Device || runsOnlyOnDevice(Body) ? Side::Device : Side::Host, Body))
     return nullptr;
   for (const Activation *Each = Top->Context; Each; Each = Each->Caller)
     if (Each->Callee == Body)

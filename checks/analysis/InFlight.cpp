@@ -23,7 +23,7 @@ bool InFlight::Entry::precedes(const Value &StreamOrEvent) const {
 void InFlight::add(Work Started, const Value &Stream, const Value &Pointer,
                    std::optional<Amount> Bytes) {
   constexpr size_t MostEntries = 32;
-  if (!Stream.Target && !Stream.isNull())
+  if (IsCapturing || (!Stream.Target && !Stream.isNull()))
     return;
   if (Entries.size() == MostEntries)
     Entries.erase(Entries.begin());
@@ -45,6 +45,7 @@ void InFlight::waitFor(const Value &StreamOrEvent) {
 }
 
 void InFlight::join(const InFlight &Other) {
+  IsCapturing |= Other.IsCapturing;
   llvm::erase_if(Entries, [&](Entry &Each) {
     const auto Same = llvm::find_if(Other.Entries, [&](const Entry &Theirs) {
       return Theirs.Pointer == Each.Pointer &&

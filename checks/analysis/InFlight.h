@@ -10,6 +10,9 @@ namespace clang::cudatidy {
 
 class InFlight {
 public:
+  /// Captured work does not run, and nothing may wait meanwhile.
+  bool IsCapturing = false;
+
   /// Bytes is unknown for a kernel, which may use anything after the pointer.
   void add(Work Started, const Value &Stream, const Value &Pointer,
            std::optional<Amount> Bytes);

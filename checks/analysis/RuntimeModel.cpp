@@ -57,6 +57,10 @@ Value Interpreter::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
                              Top->Context},
                             bytesOf(Site, Arguments, Heap.Fresh));
   Made->HasEscaped = IsConfigured;
+  Made->IsSizedByType = valueFor(Role::Bytes, Site, Arguments).IsInBytes;
+  // A pool may hand out host or managed memory.
+  if (Site.Api->position(Role::Stream) >= 0 && Arguments.size() > 3)
+    Made->Where = Space::Unknown;
   JustAllocated = Made;
   Heap.change(Made, [&](Condition &New) { New.IsFresh = Site.Api->isCuda(); });
   if (!pointeeOf(Site.Node->getType()).isNull())
@@ -82,8 +86,24 @@ Value Interpreter::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
 void Interpreter::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
   const bool IsAsync = Site.Api->position(Role::Stream) >= 0;
   const bool OnHost = Site.Api->Does == Effect::HostAccess;
-  if (!IsAsync && Site.Api->Does == Effect::Copy)
-    Now.Running.waitFor(Value::number(0));
+  auto SpaceOf = [&](Role Operand) {
+    return Heap.readingOf(valueFor(Operand, Site, Arguments)).space();
+  };
+  const Space Into = SpaceOf(Role::Destination);
+  // The host itself does a copy that the GPU has no part in, or cannot finish.
+  const bool IsOnHost =
+      Site.Api->Does == Effect::Copy &&
+      (Into == Space::Host ||
+       (Into == Space::Pinned &&
+        llvm::is_contained({Space::Host, Space::Pinned},
+                           SpaceOf(Role::Source))) ||
+       (kindSaysDevice(Site, Role::Source, TU.AST) == false &&
+        kindSaysDevice(Site, Role::Destination, TU.AST) == false));
+  if (IsAsync ? IsOnHost
+              : Site.Api->Does == Effect::Copy ||
+                    (Site.Api->Does == Effect::Set && Into != Space::Device))
+    Now.Running.waitFor(IsAsync ? valueFor(Role::Stream, Site, Arguments)
+                                : Value::number(0));
   const std::optional<Amount> Bytes = bytesOf(Site, Arguments, Heap.Fresh);
   for (const auto &[Letter, Argument, Pointer] :
        llvm::zip(Site.Api->Roles, Site.Arguments, Arguments)) {
@@ -94,7 +114,8 @@ void Interpreter::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
                OnHost ? Access::By::Host : Access::By::Transfer, Bytes, !Writes,
                Writes, Site.Node);
     const Space Where = Heap.readingOf(Pointer).space();
-    if (IsAsync && (Where == Space::Pinned || Where == Space::Managed))
+    if (IsAsync && !IsOnHost &&
+        (Where == Space::Pinned || Where == Space::Managed))
       Now.Running.add({Site.Node, Top->Context, Site[Role::Stream], Writes},
                       valueFor(Role::Stream, Site, Arguments), Pointer, Bytes);
   }
@@ -153,12 +174,17 @@ Value Interpreter::callRuntime(const ApiCall &Site) {
                   [](Condition &Changed) { Changed.IsRegistered = true; });
     break;
   case Effect::Address:
-    store(Given(Role::Result),
-          Site[Role::Symbol]
-              ? Value::at(Heap.discover({Memory::Kind::Unseen, Space::Device,
-                                         Family::None, Site.Node}))
-              : Pointer,
-          TU.AST.VoidPtrTy, Site.Node);
+    store(
+        Given(Role::Result),
+        Site[Role::Symbol]
+            ? Value::at(Heap.discover(
+                  {Memory::Kind::Unseen,
+                   Heap.readingOf(Given(Role::Symbol)).space() == Space::Device
+                       ? Space::Device
+                       : Space::Unknown,
+                   Family::None, Site.Node}))
+            : Pointer,
+        TU.AST.VoidPtrTy, Site.Node);
     break;
   case Effect::Create: {
     Memory Handle{Memory::Kind::Stream};
@@ -176,6 +202,10 @@ Value Interpreter::callRuntime(const ApiCall &Site) {
     break;
   case Effect::Follow:
     Now.Running.order(Given(Role::Event), Given(Role::Stream));
+    break;
+  case Effect::BeginCapture:
+  case Effect::EndCapture:
+    Now.Running.IsCapturing = Site.Api->Does == Effect::BeginCapture;
     break;
   case Effect::Query:
     if (Pointer.Target)

@@ -28,7 +28,7 @@ void Store::change(Block *Target,
 }
 
 Reading Store::readingOf(const Value &Seen) const {
-  Reading Taken{Seen.Target, Seen.Number, {}, Seen.Trail};
+  Reading Taken{Seen.Target, Seen.Number, {}, Seen.Trail, Seen.IsInBytes};
   if (Seen.Target) {
     Taken.Now = conditionOf(Seen.Target);
     Taken.Now.IsFresh &= !Seen.Target->HasEscaped;

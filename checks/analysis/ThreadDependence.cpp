@@ -27,6 +27,7 @@ ThreadDependence::ThreadDependence(Unit &TU) : TU(TU) {
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
     if (isKernel(Function) && !Function->isTemplated() &&
         Function->doesThisDeclarationHaveABody() &&
+        TU.get<Sides>().isParsedFor(Side::Device, Function) &&
         ++Instances[Function->getLocation()] <= MostInstances)
       Kernels.push_back(Function);
   for (const LaunchUse &Start : TU.get<MemoryFacts>().Launches)

@@ -50,6 +50,8 @@ struct Value {
   const ValueDecl *Names = nullptr;
   /// The array that a pointer stays in, whatever is added to it.
   Bounds Array;
+  /// A sizeof went into the number, so it counts bytes.
+  bool IsInBytes = false;
 
   static Value number(std::optional<Amount> Number) {
     return {nullptr, std::move(Number)};

@@ -15,6 +15,11 @@ Report &Report::notes(ArrayRef<Note> More) {
   return *this;
 }
 
+Report &Report::notes(const Evidence &More) {
+  llvm::append_range(Helpers, More.Helpers);
+  return notes(More.Notes);
+}
+
 Report &Report::fix(Claim NewShare) {
   Share = std::move(NewShare);
   return *this;
@@ -121,6 +126,13 @@ void Check::settleFix(Report &Entry) {
     Entry.notes(std::get<Note>(Outcome));
   } else if (!Whole->Edits.empty()) {
     Whole->Safe &= Share.Visible == Reach::Unit;
+    if (const std::optional<Note> Doubt =
+            Whole->Safe
+                ? doubtAbout(*Shared, Entry.Loc, {Found.Notes, Entry.Helpers})
+                : std::nullopt) {
+      Whole->Safe = false;
+      Entry.notes(*Doubt);
+    }
     Found.Remedy = std::move(*Whole);
   }
 }
@@ -130,7 +142,11 @@ void Check::absorbRepeats(Report &First, ArrayRef<Report *> Repeats) {
   bool AllAgree = true;
   for (Report *Entry : Repeats) {
     Agreeing.insert(Entry->Scope);
-    AllAgree &= Entry->Found.Remedy == First.Found.Remedy;
+    std::optional<Fix> &Kept = First.Found.Remedy;
+    const std::optional<Fix> &Other = Entry->Found.Remedy;
+    AllAgree &= Kept && Other && Kept->Edits == Other->Edits;
+    if (Kept && Other)
+      Kept->Safe &= Other->Safe;
     if (Entry != &First)
       llvm::append_range(First.Explained, Entry->Explained);
   }

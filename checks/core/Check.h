@@ -7,6 +7,7 @@
 #pragma once
 
 #include "checks/core/Claim.h"
+#include "checks/core/Doubts.h"
 #include "checks/core/Rule.h"
 #include "checks/core/Unit.h"
 #include <deque>
@@ -36,6 +37,7 @@ class Report {
 public:
   Report &note(SourceLocation Loc, std::string Message);
   Report &notes(ArrayRef<Note> More);
+  Report &notes(const Evidence &More);
   /// Offers a fix, or the reason why there is none.
   Report &fix(Claim Share);
   /// Takes the blame for compile errors in Range.
@@ -50,6 +52,7 @@ private:
   SourceLocation Loc;
   const FunctionDecl *Scope;
   Finding Found;
+  SmallVector<const FunctionDecl *, 2> Helpers;
   std::optional<Claim> Share;
   std::vector<Location> Explained;
 };

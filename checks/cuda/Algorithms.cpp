@@ -64,8 +64,8 @@ static constexpr Algorithm Table[] = {
     {"remove_copy_if", "beip bep", Apart | Writes},
     {"remove_if", "Bei Be", Finds},
     {"replace", "Be"},
-    {"replace_copy", "beo", Apart | Writes},
-    {"replace_copy_if", "beio beo", Apart | Writes},
+    {"replace_copy", "beo", Writes},
+    {"replace_copy_if", "beio beo", Writes},
     {"replace_if", "Bei Be"},
     {"reverse", "Be"},
     {"reverse_copy", "beo", Apart | Writes},
@@ -223,6 +223,14 @@ Side AlgorithmCall::side() const {
   return AllHost ? Side::Host : Side::Unknown;
 }
 
+bool AlgorithmCall::returnsEarly() const {
+  const CXXRecordDecl *Class =
+      Policy ? asWritten(Policy)->getType()->getAsCXXRecordDecl() : nullptr;
+  return isInThrust(Class) &&
+         llvm::is_contained({"par_nosync_t", "execute_on_stream_nosync"},
+                            nameOf(Class));
+}
+
 std::string AlgorithmCall::name() const {
   return ((IsStd ? "std::" : "thrust::") + Row->Name).str();
 }
@@ -257,6 +265,17 @@ AlgorithmCalls::AlgorithmCalls(Unit &TU) {
   for (const Call &Site : TU.get<Calls>().All)
     if (std::optional<AlgorithmCall> Read = algorithmCallOf(Site))
       All.push_back(std::move(*Read));
+}
+
+std::optional<const Expr *> streamOfPolicy(const Expr *Policy, const Unit &TU) {
+  const Expr *Made = definingValue(Policy, TU);
+  if (const std::optional<Call> On = callOf(Made);
+      On && isInThrust(On->Callee) && nameOf(On->Callee) == "on")
+    return On->argument(0);
+  if (isInThrust(variableOf(withoutCasts(Policy))) ||
+      isInThrust(variableOf(Made)))
+    return nullptr;
+  return std::nullopt;
 }
 
 } // namespace clang::cudatidy

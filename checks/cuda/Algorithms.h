@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "checks/core/Sides.h"
 #include "checks/cuda/Calls.h"
 
 namespace clang::cudatidy {
@@ -43,8 +44,6 @@ struct Algorithm {
   unsigned Traits = 0;
 };
 
-enum class Side : uint8_t { Host, Device, Unknown };
-
 struct AlgorithmCall : Call {
   const Algorithm *Row = nullptr;
   bool IsStd = false;
@@ -63,6 +62,8 @@ struct AlgorithmCall : Call {
   bool has(Algorithm::Trait Wanted) const { return Row->Traits & Wanted; }
   /// Where the work is done, going by the policy and the iterators' types.
   Side side() const;
+  /// Whether its policy lets it return before the work is done.
+  bool returnsEarly() const;
   /// Such as "thrust::sort".
   std::string name() const;
 };
@@ -78,5 +79,9 @@ struct AlgorithmCalls {
 
   std::vector<AlgorithmCall> All;
 };
+
+/// Where a policy runs its work: a stream, or null for the default one.
+/// Nothing if it has a stream that cannot be seen.
+std::optional<const Expr *> streamOfPolicy(const Expr *Policy, const Unit &TU);
 
 } // namespace clang::cudatidy

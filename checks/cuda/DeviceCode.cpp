@@ -5,16 +5,6 @@
 
 namespace clang::cudatidy {
 
-/// Whether a function for both sides has different code for each. Only the
-/// host's has been parsed, which says nothing about the device.
-static bool branchesOnSide(Unit &TU, const FunctionDecl *Function) {
-  return !runsOnlyOnDevice(Function) &&
-         llvm::any_of(bodyTokens(TU, Function), [](const RawToken &Token) {
-           return Token.isAnyOf(
-               {"__CUDA_ARCH__", "NV_IS_HOST", "NV_IS_DEVICE"});
-         });
-}
-
 void CallTree::add(const FunctionDecl *Root) {
   SmallVector<const FunctionDecl *> Pending{Root};
   while (!Pending.empty()) {
@@ -24,7 +14,8 @@ void CallTree::add(const FunctionDecl *Root) {
     if (const FunctionDecl *Definition = Function->getDefinition())
       Function = Definition;
     if (!Visited.insert(Function).second || !patternOf(Function)->hasBody() ||
-        branchesOnSide(TU, Function))
+        !(runsOnlyOnDevice(Function) ||
+          TU.get<Sides>().isParsedFor(Side::Device, Function)))
       continue;
     Written.insert(patternOf(Function));
     for (const Stmt *Node : TU.Code.statementsOf(Function))

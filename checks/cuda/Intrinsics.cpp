@@ -59,4 +59,32 @@ std::optional<int64_t> launchBoundOf(const FunctionDecl *Kernel,
   return Most > 0 ? Most : std::nullopt;
 }
 
+/// The variable from which an address is computed.
+static const ValueDecl *baseOf(const Expr *Address, const Unit &TU) {
+  constexpr int Deepest = 8;
+  for (int Depth = 0; Depth < Deepest; ++Depth) {
+    if (Address->getType()->isPointerType())
+      Address = definingValue(Address, TU);
+    const auto *Unary = dyn_cast<UnaryOperator>(Address);
+    const auto *Sum = dyn_cast<BinaryOperator>(Address);
+    const Expr *Inner = Unary ? Unary->getSubExpr()
+                        : Sum ? Sum->getLHS()
+                              : subscriptOf(Address).Base;
+    if (!Inner)
+      break;
+    Address = withoutCasts(Inner);
+  }
+  return variableOf(Address);
+}
+
+bool seedsCompareAndSwap(const Expr *Load, const Unit &TU) {
+  return llvm::any_of(
+      TU.Code.statementsOf(TU.Code.function(Load)), [&](const Stmt *Node) {
+        const std::optional<Call> Site = callOf(Node);
+        return Site && intrinsicOf(*Site, TU) == Intrinsic::Atomic &&
+               Site->Arguments.size() == 3 && baseOf(Load, TU) &&
+               baseOf(Site->Arguments[0], TU) == baseOf(Load, TU);
+      });
+}
+
 } // namespace clang::cudatidy

@@ -39,4 +39,8 @@ bool isSharedVariable(const ValueDecl *Variable);
 std::optional<int64_t> launchBoundOf(const FunctionDecl *Kernel,
                                      const Unit &TU);
 
+/// Whether a load only starts a compare-and-swap loop, which copes with a stale
+/// value.
+bool seedsCompareAndSwap(const Expr *Load, const Unit &TU);
+
 } // namespace clang::cudatidy

@@ -84,6 +84,9 @@ static const llvm::StringMap<ApiFunction> &libraryRows() {
       {"cudaStreamQuery", Wait, "Q"},
       {"cudaEventSynchronize", Wait, "E"},
       {"cudaEventQuery", Wait, "E"},
+      {"cudaStreamBeginCapture", BeginCapture, "Q"},
+      {"cudaStreamBeginCaptureToGraph", BeginCapture, "Q"},
+      {"cudaStreamEndCapture", EndCapture, "Q_"},
       {"cudaDeviceReset", Reset, ""},
       // A graph may have nodes that allocate and free.
       {"cudaGraphLaunch", Reset, ""},
@@ -183,6 +186,15 @@ std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,
   if (!Value || *Value > DeviceToDevice)
     return std::nullopt;
   return (Value->getExtValue() & (Operand == Role::Source ? 2 : 1)) != 0;
+}
+
+const Expr *streamOfAllocation(const Expr *Allocation, Unit &TU) {
+  const std::optional<Call> Site = callOf(Allocation);
+  const ApiFunction *Row =
+      Site ? TU.get<RuntimeApi>().find(Site->Callee) : nullptr;
+  // An overload of cudaMallocAsync takes a pool before the stream.
+  return Row && Row->position(Role::Stream) >= 0 ? Site->Arguments.back()
+                                                 : nullptr;
 }
 
 } // namespace clang::cudatidy

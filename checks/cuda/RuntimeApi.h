@@ -58,6 +58,9 @@ struct ApiFunction {
     Record,
     /// Makes the stream follow the event.
     Follow,
+    /// From here on, work goes into a graph and does not run.
+    BeginCapture,
+    EndCapture,
     /// Asks what kind of memory a pointer refers to.
     Query,
     /// Frees all memory.
@@ -113,5 +116,8 @@ private:
 /// Which side a copy's kind puts an operand on. Empty if it does not say.
 std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,
                                    const ASTContext &AST);
+
+/// The stream of a stream-ordered allocation, or null for any other call.
+const Expr *streamOfAllocation(const Expr *Allocation, Unit &TU);
 
 } // namespace clang::cudatidy

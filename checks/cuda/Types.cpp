@@ -272,4 +272,12 @@ bool isOfCudaSystem(QualType Type) {
          });
 }
 
+bool isStreamType(QualType Type) {
+  Type = Type.getNonReferenceType();
+  return nameOf(
+             Type->getPointeeOrArrayElementType()->getPointeeCXXRecordDecl()) ==
+             "CUstream_st" ||
+         nameOf(Type->getPointeeCXXRecordDecl()) == "CUstream_st";
+}
+
 } // namespace clang::cudatidy

@@ -62,4 +62,6 @@ QualType typeArgument(const ClassTemplateSpecializationDecl *Instance,
 /// or an iterator or pointer into device memory.
 bool isOfCudaSystem(QualType Type);
 
+bool isStreamType(QualType Type);
+
 } // namespace clang::cudatidy

@@ -150,4 +150,17 @@ const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU) {
   return sizeWrittenIn(Bytes, TU, true);
 }
 
+bool restsOnSizeOf(const Stmt *Value, unsigned Depth) {
+  constexpr unsigned Deepest = 12;
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(Value);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  if (!Value || Depth > Deepest || isa<UnaryExprOrTypeTraitExpr>(Value))
+    return Value != nullptr;
+  if (Variable)
+    return restsOnSizeOf(Variable->getInit(), Depth + 1);
+  return llvm::any_of(Value->children(), [&](const Stmt *Child) {
+    return restsOnSizeOf(Child, Depth + 1);
+  });
+}
+
 } // namespace clang::cudatidy

@@ -44,4 +44,7 @@ const Expr *objectBehind(const Expr *Pointer);
 /// helper.
 const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU);
 
+/// Whether a sizeof went into a value, by way of any variables.
+bool restsOnSizeOf(const Stmt *Value, unsigned Depth = 0);
+
 } // namespace clang::cudatidy

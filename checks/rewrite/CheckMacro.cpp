@@ -1,5 +1,8 @@
 #include "checks/rewrite/CheckMacro.h"
+#include "checks/cuda/Effects.h"
 #include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/Status.h"
+#include "clang/AST/StmtCXX.h"
 
 namespace clang::cudatidy {
 
@@ -22,7 +25,111 @@ struct FirstMention {
   SourceLocation Loc;
   bool IsUse = false;
 };
+
+/// The statements of the form `CHECK(cudaSomething(...));`, by file.
+struct CheckedCalls {
+  struct Use {
+    TokenSpan Name;
+    const FunctionDecl *Function;
+    /// It jumps, or uses a variable, so it suits only its own function.
+    bool IsLocal;
+  };
+
+  explicit CheckedCalls(Unit &TU) {
+    for (const Call &Site : TU.get<Calls>().All) {
+      const TokenSpan Own = returnsStatus(Site)
+                                ? TU.Raw.in(Site.Node->getSourceRange())
+                                : TokenSpan();
+      if (!Own || !Own.First[-1].is("(") || !Own.Last[1].is(")") ||
+          !Own.Last[2].is(";") || !Own.First[-2].isWord() ||
+          Own.First[-2].isAnyOf({"return", "if", "while", "assert"}) ||
+          Own.First->InDirective)
+        continue;
+      TokenSpan Name{Own.First - 2, Own.First - 2};
+      while (Name.First[-1].is("::") && Name.First[-2].isWord())
+        Name.First -= 2;
+      const Stmt *Whole = Site.Node;
+      for (const Stmt *Up = Whole; Up; Up = TU.Code.parent(Up))
+        if (TU.Sources.getExpansionLoc(Up->getBeginLoc()) == Name.First->Loc)
+          Whole = Up;
+      if (startsStatement(Name.First))
+        ByFile[TU.Sources.getFileID(Name.First->Loc)].push_back(
+            {Name, TU.Code.function(Site.Node), isLocal(Whole, Site.Node)});
+    }
+  }
+
+  static bool isLocal(const Stmt *Node, const Expr *Checked) {
+    if (!Node || Node == Checked)
+      return false;
+    const auto *Name = dyn_cast<DeclRefExpr>(Node);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    return isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt, CXXThisExpr>(
+               Node) ||
+           (Variable && Variable->isLocalVarDeclOrParm() &&
+            Variable->getLocation().isFileID()) ||
+           llvm::any_of(Node->children(), [&](const Stmt *Child) {
+             return isLocal(Child, Checked);
+           });
+  }
+
+  llvm::DenseMap<FileID, std::vector<Use>> ByFile;
+};
 } // namespace
+
+static bool isConfiguredCheckAt(Unit &TU, SourceLocation Near) {
+  const StringRef Name = TU.setting("CheckMacro");
+  if (Name.empty())
+    return false;
+  const FirstMention &First = TU.get<FirstMention>();
+  return (TU.AST.Idents.get(Name).hasMacroDefinition() &&
+          (First.Loc.isInvalid() || First.IsUse)) ||
+         (First.Loc.isValid() &&
+          TU.Sources.isBeforeInTranslationUnit(First.Loc, Near));
+}
+
+/// The check that the same function uses, or else one that suits any.
+static StringRef checkUsedNear(Unit &TU, const Stmt *Near) {
+  const FunctionDecl *Function = TU.Code.function(Near);
+  const SourceLocation Loc = TU.Sources.getFileLoc(Near->getBeginLoc());
+  StringRef Own;
+  StringRef Other =
+      isConfiguredCheckAt(TU, Loc) ? TU.setting("CheckMacro") : "";
+  const bool IsConfigured = !Other.empty();
+  for (const auto &Each :
+       TU.get<CheckedCalls>().ByFile[TU.Sources.getFileID(Loc)]) {
+    const bool IsEarlier = Each.Name.First->Loc < Loc;
+    if (Each.Function == Function && (IsEarlier || Own.empty()))
+      Own = Each.Name.text();
+    else if (IsEarlier && !Each.IsLocal && !IsConfigured)
+      Other = Each.Name.text();
+  }
+  // A check may throw.
+  const auto *Type =
+      Function ? Function->getType()->getAs<FunctionProtoType>() : nullptr;
+  const bool MayThrow =
+      Type && !isa<CXXDestructorDecl>(Function) && !Type->hasExceptionSpec();
+  return Own.empty() && MayThrow ? Other : Own;
+}
+
+static void declineOnDevice(Editor &Edits, const Stmt *Near) {
+  if (!runsOnlyOnHost(Edits.TU.Code.function(Near)))
+    Edits.decline(
+        Near->getBeginLoc(),
+        "this function can also run on the GPU, where the fix would not work");
+}
+
+std::string runtimeStatement(Editor &Edits, const Twine &Call,
+                             const Stmt *Near) {
+  declineOnDevice(Edits, Near);
+  const StringRef Check = checkUsedNear(Edits.TU, Near);
+  return Check.empty() ? (Call + ";").str() : (Check + "(" + Call + ");").str();
+}
+
+void useDefaultStream(Editor &Edits, const Stmt *Near) {
+  declineOnDevice(Edits, Near);
+  if (usesStreams(Edits.TU.Code.function(Near), Edits.TU))
+    Edits.guess();
+}
 
 std::string checkMacroAt(Editor &Edits, const Expr *Site) {
   Unit &TU = Edits.TU;
@@ -33,11 +140,7 @@ std::string checkMacroAt(Editor &Edits, const Expr *Site) {
                         "with");
     return {};
   }
-  const FirstMention &First = TU.get<FirstMention>();
-  const bool IsInherited = TU.AST.Idents.get(Name).hasMacroDefinition() &&
-                           (First.Loc.isInvalid() || First.IsUse);
-  if (!IsInherited && (First.Loc.isInvalid() ||
-                       !TU.Sources.isBeforeInTranslationUnit(First.Loc, Near)))
+  if (!isConfiguredCheckAt(TU, Near))
     Edits.decline(Near, ("'" + Name + "' is not defined here").str());
   if (!runsOnlyOnHost(TU.Code.function(Site)))
     Edits.decline(Near, ("'" + Name + "' may not work in device code").str());

@@ -10,4 +10,13 @@ namespace clang::cudatidy {
 /// it cannot be used at Site.
 std::string checkMacroAt(Editor &Edits, const Expr *Site);
 
+/// A statement that calls the CUDA runtime near a piece of host code, with the
+/// check that the project uses there. Declines in code that the GPU may run.
+std::string runtimeStatement(Editor &Edits, const Twine &Call,
+                             const Stmt *Near);
+
+/// For a fix that adds work on the default stream, which the project's own
+/// streams may not wait for. Declines in code that the GPU may run.
+void useDefaultStream(Editor &Edits, const Stmt *Near);
+
 } // namespace clang::cudatidy

@@ -1,5 +1,6 @@
 #include "checks/rewrite/Editor.h"
-#include "clang/AST/StmtCXX.h"
+#include "checks/cuda/Effects.h"
+#include "checks/rewrite/Scopes.h"
 #include "clang/Index/USRGeneration.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Tooling/Inclusions/HeaderIncludes.h"
@@ -37,11 +38,79 @@ bool mayResize(TokenSpan Span, StringRef Name) {
   });
 }
 
-std::string Editor::text(const Expr *Value) {
+std::string Editor::keep(const Expr *Value) {
   const StringRef Text = TU.text(Value->getSourceRange());
   if (Text.empty())
     decline(Value->getBeginLoc(), InMacro.str());
   return Text.str();
+}
+
+std::string Editor::text(const Expr *Value) {
+  if (sideEffectOf(Value, TU) != SideEffect::None)
+    decline(Value->getBeginLoc(),
+            TU.quote(Value) +
+                " may have a side effect, so it cannot be repeated or moved");
+  for (const RawToken &Token : TU.Raw.in(Value->getSourceRange()))
+    for (const NamedDecl *Each : TU.Code.namedAt(Token.Loc).take_front())
+      if (isa<VarDecl, FieldDecl>(Each) && !Token.isQualified() &&
+          Token.is(nameOf(Each)))
+        Quoted.insert({cast<ValueDecl>(Each), TU.Code.function(Value)});
+  return keep(Value);
+}
+
+static bool hasNamesake(const Unit &TU, StringRef Name, const Decl *Own) {
+  return llvm::any_of(
+      TU.Code.declared<NamedDecl>(), [&](const NamedDecl *Each) {
+        return nameOf(Each) == Name && !declaresSameEntity(Each, Own) &&
+               !(isa<VarDecl>(Each) &&
+                 cast<VarDecl>(Each)->isLocalVarDeclOrParm());
+      });
+}
+
+std::string Editor::name(const ValueDecl *Variable, SourceLocation Near) {
+  const StringRef Name = nameOf(Variable);
+  const bool Resolves = TU.get<Scopes>().resolves(Variable, Near);
+  const auto *Global = dyn_cast<VarDecl>(Variable);
+  if (Global && Global->isFileVarDecl()) {
+    std::string Whole;
+    llvm::raw_string_ostream Out(Whole);
+    PrintingPolicy Policy = TU.AST.getPrintingPolicy();
+    Policy.SuppressUnwrittenScope = true;
+    Variable->printQualifiedName(Out, Policy);
+    return Resolves && !hasNamesake(TU, Name, Variable) ? Whole : "::" + Whole;
+  }
+  if (!Resolves && isa<FieldDecl>(Variable))
+    return ("this->" + Name).str();
+  if (!Resolves)
+    decline(Near, quote(Variable) + " is hidden or out of scope here");
+  return Name.str();
+}
+
+std::string Editor::function(StringRef Name) const {
+  return ((hasNamesake(TU, Name, nullptr) ? "::" : "") + Name).str();
+}
+
+void Editor::declineShadowedNames() {
+  for (const Claim::Draft &Draft : Share.Drafts) {
+    const SourceLocation Loc =
+        TU.rangeOf(Draft.Where.Path, Draft.Where.Offset, 0).getBegin();
+    for (const auto &[Variable, Function] : Quoted) {
+      if (Loc.isInvalid() || !Function || !Function->getBody() ||
+          !TU.encloses(Function->getBody(), Loc) ||
+          Draft.Where.contains(TU.locate(Variable->getLocation())) ||
+          TU.get<Scopes>().resolves(Variable, Loc))
+        continue;
+      for (const Claim::Piece &Piece : Draft.Pieces) {
+        StringRef Before;
+        for (const StringRef Word : spellingsIn(Piece.Text))
+          if (!llvm::is_contained({".", "->", "::"},
+                                  std::exchange(Before, Word)) &&
+              Word == nameOf(Variable))
+            decline(Loc, quote(Variable) + " is hidden or out of scope here",
+                    Piece.When);
+      }
+    }
+  }
 }
 
 std::string Editor::operand(const Expr *Value) {
@@ -91,6 +160,11 @@ Editor &Editor::replace(SourceRange Range, Pieces Items) {
   return *this;
 }
 
+Editor &Editor::swap(const Expr *Left, const Expr *Right) {
+  return replace(Left->getSourceRange(), keep(Right))
+      .replace(Right->getSourceRange(), keep(Left));
+}
+
 Editor &Editor::insertBefore(SourceRange Range, std::string Text) {
   CharSourceRange Place = TU.written(Range);
   Place.setEnd(Place.getBegin());
@@ -110,178 +184,6 @@ Editor &Editor::insertAfter(SourceRange Range, std::string Text,
 Editor &Editor::wrap(SourceRange Range, std::string Before, std::string After) {
   return insertBefore(Range, std::move(Before))
       .insertAfter(Range, std::move(After));
-}
-
-static bool isBodyOf(const Stmt *Parent, const Stmt *Child) {
-  if (const auto *If = dyn_cast<IfStmt>(Parent))
-    return Child == If->getThen() || Child == If->getElse();
-  if (const auto *Do = dyn_cast<DoStmt>(Parent))
-    return Child == Do->getBody();
-  if (const auto *RangeFor = dyn_cast<CXXForRangeStmt>(Parent))
-    return Child == RangeFor->getBody();
-  if (const auto *For = dyn_cast<ForStmt>(Parent))
-    return Child == For->getBody();
-  if (const auto *While = dyn_cast<WhileStmt>(Parent))
-    return Child == While->getBody();
-  return isa<SwitchCase, LabelStmt>(Parent);
-}
-
-Editor::Statement Editor::statementOf(const Stmt *Node) {
-  for (const Stmt *Parent = TU.Code.parent(Node); Parent;
-       Node = Parent, Parent = TU.Code.parent(Node)) {
-    if (!Parent->getBeginLoc().isFileID())
-      continue;
-    const bool InBlock = isa<CompoundStmt>(Parent);
-    if (!InBlock && !isBodyOf(Parent, Node)) {
-      if (isa<ForStmt, WhileStmt, DoStmt>(Parent))
-        return {};
-      continue;
-    }
-    TokenSpan Span = TU.Raw.in(
-        TU.Sources.getExpansionRange(Node->getSourceRange()).getAsRange());
-    // A statement that does not compile may have lost its last tokens.
-    while (Span && isa<Expr>(Node) && !Span.Last->is(";") &&
-           !Span.Last[1].isPadding() && !Span.Last[1].isAnyOf({";", "}"}) &&
-           Node->getBeginLoc().isFileID())
-      Span.Last = std::max(Span.Last + 1, Span.Last[1].Partner);
-    if (Span && Span.Last[1].is(";") && !Span.Last->is(";"))
-      ++Span.Last;
-    return {Span, Node, InBlock};
-  }
-  return {};
-}
-
-/// The text from Loc to the end of its line.
-static StringRef restOfLine(const SourceManager &Sources, SourceLocation Loc) {
-  const auto [File, Offset] = Sources.getDecomposedLoc(Loc);
-  return Sources.getBufferData(File).drop_front(Offset).take_until(
-      [](char Each) { return Each == '\r' || Each == '\n'; });
-}
-
-/// The end of the line, if only a comment follows Last there; else Last's end.
-static SourceLocation afterComment(const SourceManager &Sources,
-                                   const RawToken *Last) {
-  const StringRef Rest = restOfLine(Sources, Last->end());
-  const bool Trails = Rest.ltrim().empty() || Rest.ltrim().starts_with("//");
-  return Last->end().getLocWithOffset(Trails ? static_cast<int>(Rest.size())
-                                             : 0);
-}
-
-std::string Editor::indentStep(const Stmt *Node) const {
-  while (const Stmt *Parent = TU.Code.parent(Node))
-    Node = Parent;
-  const TokenSpan Body = TU.Raw.in(Node->getSourceRange());
-  if (!Body || Body.First == Body.Last)
-    return "  ";
-  const StringRef Step =
-      Lexer::getIndentationForLine(Body.First[1].Loc, TU.Sources)
-          .substr(
-              Lexer::getIndentationForLine(Body.Last->Loc, TU.Sources).size());
-  return Step.empty() ? "  " : Step.str();
-}
-
-Editor &Editor::surround(const Stmt *Node, const Pieces &Before,
-                         const Pieces &After, const std::string &When) {
-  const Statement Around = statementOf(Node);
-  if (!Around.Tokens || Around.Tokens.First->InDirective ||
-      (!After.empty() && !isa<Expr, DeclStmt>(Around.Node) &&
-       Around.Node->getBeginLoc().isFileID()))
-    return decline(Node->getBeginLoc(),
-                   "there is no place here for another statement", When);
-  const RawToken *First = Around.Tokens.First;
-  std::string Outer =
-      Lexer::getIndentationForLine(First->Loc, TU.Sources).str();
-  const std::string Step = indentStep(Node);
-  std::string Inner = Outer;
-
-  // A new object must not be jumped over, nor outlive the CUDA context.
-  const TokenSpan Function = TU.Raw.in(TU.Code.owner(Node)->getSourceRange());
-  const bool Declares = llvm::any_of(Before, [](const Claim::Piece &Line) {
-    return StringRef(Line.Text).contains("vector<");
-  });
-  const bool Confine = Declares && llvm::any_of(Function, [](auto &Token) {
-                         return Token.isAnyOf({"goto", "cudaDeviceReset"});
-                       });
-  if ((Confine || !Around.HasBlock) && isa<DeclStmt>(Around.Node))
-    return decline(Node->getBeginLoc(),
-                   "a temporary vector cannot be given a scope here", When);
-  if (!Around.HasBlock) {
-    Outer = Lexer::getIndentationForLine(
-                TU.Code.parent(Around.Node)->getBeginLoc(), TU.Sources)
-                .str();
-    if (TU.Sources.getSpellingLineNumber(First[-1].Loc) ==
-        TU.Sources.getSpellingLineNumber(First->Loc)) {
-      Inner = Outer + Step;
-      add(First[-1].end(), First->Loc, {{When, " {\n" + Inner}});
-    } else {
-      add(First[-1].end(), First[-1].end(), {{When, " {"}});
-    }
-  } else if (Confine) {
-    Inner = Outer + Step;
-    add(First->Loc, First->Loc, {{When, "{\n" + Inner}});
-  }
-
-  Pieces Above;
-  for (const auto &[Condition, Text] : Before)
-    Above.push_back(
-        {Condition,
-         llvm::join(llvm::split(Text, '\n'), "\n" + Inner) + "\n" + Inner});
-  add(First->Loc, First->Loc, std::move(Above));
-  const SourceLocation End = afterComment(TU.Sources, Around.Tokens.Last);
-  Pieces Below;
-  for (const auto &[Condition, Text] : After)
-    Below.push_back({Condition, ("\n" + Twine(Inner) + Text).str()});
-  add(End, End, std::move(Below));
-  if (Confine || !Around.HasBlock)
-    add(CharSourceRange::getCharRange(End, End), End,
-        {{When, "\n" + Outer + "}"}}, "", Closers);
-  return *this;
-}
-
-Editor &Editor::addLineBefore(const Stmt *Node, std::string Line) {
-  return surround(Node, {{"", std::move(Line)}}, {});
-}
-
-Editor &Editor::removeCallStatement(const Expr *Site, const std::string &When) {
-  const Statement Around = statementOf(Site);
-  const auto *If = dyn_cast_or_null<IfStmt>(Around.Node);
-  const TokenSpan Own = TU.Raw.in(Site->getSourceRange());
-  // What is left must be `CHECK(...)` or `if (... != cudaSuccess) bail;`.
-  const bool OnlyChecks =
-      Around.Tokens && Own && Around.HasBlock && !(If && If->getElse()) &&
-      (Own.First == Around.Tokens.First ||
-       (Own.First == Around.Tokens.First + 2 && Own.First[-1].is("(") &&
-        (Own.Last[1].isAnyOf({")", ","}) ||
-         (Own.Last[1].is("!=") && Own.Last[3].is(")")))));
-  if (!OnlyChecks)
-    return decline(Site->getBeginLoc(),
-                   "this call should go, but other code depends on it", When);
-
-  return removeLines(Around.Tokens, When);
-}
-
-Editor &Editor::removeDeclaration(const VarDecl *Variable) {
-  TokenSpan Span = TU.Raw.in(Variable->getSourceRange());
-  if (!Span || !Variable->getLocation().isFileID() || !Span.Last[1].is(";"))
-    return decline(Variable->getLocation(),
-                   "this declaration cannot be removed");
-  ++Span.Last;
-  return removeLines(Span, "");
-}
-
-Editor &Editor::removeLines(TokenSpan Span, const std::string &When) {
-  SourceLocation Begin = Span.First->Loc;
-  SourceLocation End = afterComment(TU.Sources, Span.Last);
-  const auto [File, Offset] = TU.Sources.getDecomposedLoc(Begin);
-  const StringRef Code = TU.Sources.getBufferData(File);
-  const StringRef Head = Code.take_front(Offset).rtrim(" \t");
-  if (Head.ends_with("\n") && restOfLine(TU.Sources, End).empty()) {
-    Begin = Begin.getLocWithOffset(static_cast<int>(Head.size() - Offset));
-    End = End.getLocWithOffset(
-        Code.substr(TU.Sources.getFileOffset(End)).starts_with("\r") ? 2 : 1);
-  }
-  add(Begin, End, {{When, ""}});
-  return *this;
 }
 
 namespace {
@@ -394,6 +296,7 @@ void Editor::need(std::string Condition) {
 }
 
 Claim Editor::finish() {
+  declineShadowedNames();
   llvm::append_range(Share.Drafts, std::exchange(Closers, {}));
   return Share;
 }

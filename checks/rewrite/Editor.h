@@ -1,6 +1,6 @@
-// Builds the edits of one fix. Whatever cannot be edited, such as code in a
-// macro's body, declines the whole fix with a reason, so a rule need not check
-// each step.
+// Builds the edits of one fix, and holds it to the rules in docs/fixes.md.
+// Whatever cannot be edited, or would not mean the same in its new place,
+// declines the whole fix with a reason, so a rule need not check each step.
 
 #pragma once
 
@@ -11,6 +11,16 @@ namespace clang::cudatidy {
 
 using Pieces = std::vector<Claim::Piece>;
 
+/// How closely a new line must stick to the code that it goes before.
+enum class Timing : uint8_t {
+  /// It runs if and only if that code does, with nothing in between.
+  Exact,
+  /// It does no harm if that code is then skipped.
+  Early,
+  /// Nor does it matter what else the statement does first.
+  Loose,
+};
+
 class Editor {
 public:
   Editor(Unit &TU, std::string Title);
@@ -18,16 +28,25 @@ public:
   Unit &TU;
   Claim Share;
 
-  /// The source text of an expression. Declines if a macro's body holds it.
+  /// The text of an expression that stays in its statement and runs once.
+  /// Declines if a macro's body holds it.
+  std::string keep(const Expr *Value);
+  /// The text of one that is copied or moved. Also declines a side effect.
   std::string text(const Expr *Value);
   /// The same, in parentheses if a following `.member` or `[i]` needs them.
   std::string operand(const Expr *Value);
+  /// The name by which the code at Near reaches a variable or member.
+  std::string name(const ValueDecl *Variable, SourceLocation Near);
+  /// The name of a global function of the library, past any of the user's own.
+  std::string function(StringRef Name) const;
   /// A type that the edited code can name. Declines if there is none.
   std::string type(QualType Type, SourceLocation Near);
 
   Editor &replace(SourceRange Range, std::string Text, std::string When = "");
   /// Replaces Range with a comma-separated list.
   Editor &replace(SourceRange Range, Pieces Items);
+  /// Exchanges two arguments of one call.
+  Editor &swap(const Expr *Left, const Expr *Right);
   Editor &insertBefore(SourceRange Range, std::string Text);
   Editor &insertAfter(SourceRange Range, std::string Text,
                       std::string When = "");
@@ -38,8 +57,9 @@ public:
   /// Adds lines around the statement that holds Node, and braces if it has no
   /// block of its own. When must hold whenever any of the lines is wanted.
   Editor &surround(const Stmt *Node, const Pieces &Before, const Pieces &After,
-                   const std::string &When = "");
-  Editor &addLineBefore(const Stmt *Node, std::string Line);
+                   const std::string &When = "", Timing Needed = Timing::Exact);
+  Editor &addLineBefore(const Stmt *Node, std::string Line,
+                        Timing Needed = Timing::Exact);
   /// Removes a statement that only makes a call and checks its result.
   Editor &removeCallStatement(const Expr *Site, const std::string &When = "");
   Editor &removeDeclaration(const VarDecl *Variable);
@@ -64,13 +84,7 @@ public:
   Claim finish();
 
 private:
-  struct Statement {
-    TokenSpan Tokens;
-    const Stmt *Node = nullptr;
-    bool HasBlock = true;
-  };
-
-  Statement statementOf(const Stmt *Node);
+  void declineShadowedNames();
   Editor &removeLines(TokenSpan Span, const std::string &When);
   void add(CharSourceRange Range, SourceLocation Near, Pieces Items,
            StringRef Separator, std::vector<Claim::Draft> &Into);
@@ -78,6 +92,9 @@ private:
 
   /// Closing braces go after everything else that is inserted at their place.
   std::vector<Claim::Draft> Closers;
+  /// The variables in the text that was taken, and the functions it came from.
+  llvm::SmallSetVector<std::pair<const ValueDecl *, const FunctionDecl *>, 4>
+      Quoted;
 };
 
 /// Whether an expression can take a postfix operator without parentheses.

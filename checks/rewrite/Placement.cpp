@@ -1,5 +1,8 @@
 #include "checks/rewrite/Placement.h"
 #include "checks/cuda/Calls.h"
+#include "checks/cuda/RuntimeApi.h"
+#include "checks/cuda/Types.h"
+#include "checks/rewrite/Scopes.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
 
@@ -31,8 +34,9 @@ bool holdsAt(const Expr *Value, const Stmt *Place, Unit &TU) {
       Name && isa<VarDecl>(Name->getDecl())) {
     const auto [First, Last] = std::minmax(
         {TU.Raw.at(Value->getBeginLoc()), TU.Raw.at(Place->getBeginLoc())});
-    if (!isInScope(Name->getDecl(), Place, TU) || !First ||
-        !TU.Sources.isWrittenInSameFile(First->Loc, Last->Loc))
+    if (!isInScope(Name->getDecl(), Place, TU) ||
+        !TU.get<Scopes>().resolves(Name->getDecl(), Place->getBeginLoc()) ||
+        !First || !TU.Sources.isWrittenInSameFile(First->Loc, Last->Loc))
       return false;
     const StringRef Spelled = nameOf(Name->getDecl());
     return !mayResize({First, Last}, Spelled) &&
@@ -69,7 +73,7 @@ void replaceCheckedCall(Editor &Edits, const Expr *Site, std::string Text) {
   if (Span && Span.First[-1].is("(") && Span.Last[1].is(")") &&
       Span.First[-2].isWord() && !Span.First[-2].isAnyOf({"if", "while"}))
     Span = {Span.First - 2, Span.Last + 1};
-  if (!Span || Edits.text(Site).empty() || !Span.Last[1].is(";") ||
+  if (!Span || Edits.keep(Site).empty() || !Span.Last[1].is(";") ||
       !Span.First[-1].isAnyOf({";", "{", "}", ")", "else"}))
     Edits.decline(Site->getBeginLoc(),
                   "other code depends on this call's status");
@@ -91,6 +95,34 @@ void appendToBlock(Editor &Edits, const CompoundStmt *Body, StringRef Line) {
   Edits.insertBefore(
       Close, StartsLine ? (Edits.indentStep(Body) + Line + "\n" + Indent).str()
                         : (Line + " ").str());
+}
+
+std::string releaseCall(Editor &Edits, StringRef Releaser, StringRef Pointer,
+                        const Expr *Allocation, const Stmt *Place) {
+  Unit &TU = Edits.TU;
+  const Expr *Stream = streamOfAllocation(Allocation, TU);
+  if (!Stream)
+    return formatv("{0}({1})", Edits.function(Releaser), Pointer);
+  if (TU.Code.owner(Allocation) != TU.Code.owner(Place) ||
+      (!isa<CompoundStmt>(Place) && !holdsAt(Stream, Place, TU)))
+    Edits.decline(
+        Stream->getBeginLoc(),
+        "the memory must be freed on this stream, which is not at hand");
+  // The memory may be in use on another stream, or this one may be gone.
+  const SourceLocation End = TU.Sources.getFileLoc(Place->getEndLoc());
+  for (const Stmt *Node : TU.Code.statementsOf(TU.Code.function(Place))) {
+    const auto *Value = dyn_cast<Expr>(Node);
+    const std::optional<Call> Site = callOf(Node);
+    if (!Value ||
+        !TU.Sources.isBeforeInTranslationUnit(Node->getBeginLoc(), End))
+      continue;
+    if (Site && nameOf(Site->Callee) == "cudaStreamDestroy")
+      Edits.decline(Node->getBeginLoc(), "its stream may be destroyed here");
+    if (variableOf(Value) && isStreamType(Value->getType()) &&
+        variableOf(Value) != variableOf(Stream))
+      Edits.guess();
+  }
+  return formatv("cudaFreeAsync({0}, {1})", Pointer, Edits.text(Stream));
 }
 
 } // namespace clang::cudatidy

@@ -23,4 +23,8 @@ void replaceCheckedCall(Editor &Edits, const Expr *Site, std::string Text);
 /// Adds a line as the last of a block.
 void appendToBlock(Editor &Edits, const CompoundStmt *Body, StringRef Line);
 
+/// The call that releases an allocation at Place, on its stream if it has one.
+std::string releaseCall(Editor &Edits, StringRef Releaser, StringRef Pointer,
+                        const Expr *Allocation, const Stmt *Place);
+
 } // namespace clang::cudatidy

@@ -1,5 +1,5 @@
-// Names a type in code that may be a template, where the name has to suit
-// every instance.
+// Names a type as the user does, so that the name suits every configuration and
+// every instance of a template.
 
 #pragma once
 
@@ -7,12 +7,9 @@
 
 namespace clang::cudatidy {
 
-/// The type by way of a template parameter of Function or of its class, such as
-/// `T` or `typename Vector::value_type`. Empty if none leads to it.
-std::string dependentNameOf(QualType Type, const FunctionDecl *Function);
-
-/// That name if there is one, else the type's own.
+/// The name of a type that the variables in From have, point to or hold.
 std::string typeNameIn(Editor &Edits, QualType Type,
-                       const FunctionDecl *Function, SourceLocation Near);
+                       const FunctionDecl *Function, TokenSpan From);
+std::string typeNameIn(Editor &Edits, QualType Type, const Expr *From);
 
 } // namespace clang::cudatidy

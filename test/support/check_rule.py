@@ -39,7 +39,7 @@ def copy_without_expectations(test, scratch):
     if (test.parent / "Inputs").is_dir():
         shutil.copytree(test.parent / "Inputs", scratch / "Inputs")
     copy = scratch / test.name
-    copy.write_bytes(EXPECTATION.sub(b"//", test.read_bytes()))
+    copy.write_bytes(EXPECTATION.sub(b"", test.read_bytes()))
     return copy
 
 

@@ -2,8 +2,8 @@
 #include "checks/cuda/Calls.h"
 #include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/ExecutionSpace.h"
-#include "checks/rewrite/ContainerFixes.h"
-#include "checks/rewrite/Parts.h"
+#include "checks/rewrite/containers/ContainerFixes.h"
+#include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {
 namespace {

@@ -1,9 +1,9 @@
 #include "checks/core/Check.h"
 #include "checks/core/Mentions.h"
 #include "checks/cuda/DeviceCode.h"
-#include "checks/rewrite/ElementBytes.h"
-#include "checks/rewrite/MacroCopy.h"
-#include "checks/rewrite/Shipment.h"
+#include "checks/rewrite/containers/ElementBytes.h"
+#include "checks/rewrite/containers/MacroCopy.h"
+#include "checks/rewrite/containers/Shipment.h"
 
 namespace clang::cudatidy {
 namespace {

@@ -88,8 +88,8 @@ Claim fixFor(Unit &TU, const Widening &Seen) {
                .str();
   else if (isa<CastExpr>(Seen.By))
     Type = typeNameIn(Edits, Seen.By->getType().getUnqualifiedType(),
-                      TU.Code.function(Seen.By), Seen.By->getBeginLoc());
-  std::string Text = Edits.text(Seen.Whole);
+                      TU.Code.function(Seen.By), {});
+  std::string Text = Edits.keep(Seen.Whole);
   const StringRef Original = TU.text(Seen.Whole->getSourceRange());
   SmallVector<const Expr *> Factors;
   findFactors(Seen.Whole, Factors);

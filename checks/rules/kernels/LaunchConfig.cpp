@@ -1,6 +1,7 @@
 #include "checks/analysis/Faults.h"
 #include "checks/analysis/ThreadDependence.h"
 #include "checks/core/Check.h"
+#include "checks/core/Mentions.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
@@ -72,14 +73,69 @@ bool isBlockCount(const Launch &Start, int64_t GridWidth, const Unit &TU) {
           variableOf(Member->getBase()) == variableOf(Start.Grid));
 }
 
+/// Whether the code compares the block's size, or what it is computed from,
+/// with something. Its author then has its limit in mind.
+bool isTested(const Stmt *Size, const Unit &TU, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 12;
+  if (!Size || Depth > Deepest)
+    return false;
+  const auto *Name = dyn_cast<DeclRefExpr>(Size);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  if (!Variable)
+    return llvm::any_of(Size->children(), [&](const Stmt *Child) {
+      return isTested(Child, TU, Depth + 1);
+    });
+  return !constantOf(Name, TU) &&
+         (isTested(Variable->getInit(), TU, Depth + 1) ||
+          llvm::any_of(TU.Code.references(Variable), [&](const Expr *Use) {
+            const Stmt *Parent = TU.Code.writtenParent(Use);
+            if (isa_and_nonnull<MemberExpr>(Parent))
+              Parent = TU.Code.writtenParent(Parent);
+            const auto *Test = dyn_cast_or_null<BinaryOperator>(Parent);
+            return Test && Test->isRelationalOp() &&
+                   !isa_and_nonnull<ForStmt>(TU.Code.parent(Test)) &&
+                   constantOf(Test->getLHS(), TU).value_or(WarpSize) >=
+                       WarpSize &&
+                   constantOf(Test->getRHS(), TU).value_or(WarpSize) >=
+                       WarpSize;
+          }));
+}
+
+/// The limit on shared memory belongs to the kernel, so whatever gets its
+/// address, here or in another file, may raise it.
+bool mayRaiseLimit(const FunctionDecl *Kernel, Unit &TU) {
+  const FunctionDecl *Written = patternOf(Kernel);
+  if (!Written->hasBody() ||
+      (Kernel->isExternallyVisible() &&
+       llvm::any_of(Written->redecls(), [&](const Decl *Each) {
+         return !TU.Sources.isInMainFile(Each->getLocation());
+       })))
+    return true;
+  llvm::SmallPtrSet<const RawToken *, 4> Plain;
+  for (const FunctionDecl *Each : Written->redecls())
+    Plain.insert(TU.Raw.at(Each->getLocation()));
+  for (const Launch &Start : TU.get<Calls>().Launches)
+    Plain.insert(
+        TU.Raw.at(TU.Sources.getSpellingLoc(Start.Name->getExprLoc())));
+  return llvm::any_of(
+             allMentions(TU, Written),
+             [&](const RawToken *Name) { return !Plain.contains(Name); }) ||
+         llvm::any_of(TU.Code.references(Kernel), [&](const Expr *Use) {
+           return llvm::none_of(
+               TU.get<Calls>().to(Kernel),
+               [&](const Call *Start) { return Start->Name == Use; });
+         });
+}
+
 struct Diagnosis {
   std::string Problem;
   bool LooksSwapped = false;
   bool IsBlockCount = false;
+  bool CannotRun = false;
   DynamicUse Unserved;
 };
 
-Diagnosis diagnose(const LaunchUse &Use, bool MayRaiseLimit, Unit &TU) {
+Diagnosis diagnose(const LaunchUse &Use, Unit &TU) {
   const Launch &Start = Use.Site;
   Diagnosis Found;
   if (!Start.Grid || !Start.Block)
@@ -92,7 +148,9 @@ Diagnosis diagnose(const LaunchUse &Use, bool MayRaiseLimit, Unit &TU) {
   if (const auto Count = volumeOf(Grid);
       Count && *Count % WarpSize == 0 && volumeOf(Block) != 0 &&
       blockFault(Grid, Start.Callee, TU).empty()) {
-    Found.IsBlockCount = isBlockCount(Start, *Grid[0], TU);
+    Found.CannotRun = !Refusal.empty();
+    Found.IsBlockCount = isBlockCount(Start, *Grid[0], TU) &&
+                         (Found.CannotRun || !isTested(Start.Block, TU));
     Found.LooksSwapped =
         Found.IsBlockCount
             ? !Refusal.empty() || volumeOf(Block).value_or(1) % WarpSize != 0
@@ -100,7 +158,8 @@ Diagnosis diagnose(const LaunchUse &Use, bool MayRaiseLimit, Unit &TU) {
   }
   if (Refusal.empty())
     Refusal = axisFault(Grid, GridLimits, "grid", "blocks");
-  if (Refusal.empty() && Bytes > PlainSharedLimit && !MayRaiseLimit)
+  if (Refusal.empty() && Bytes > PlainSharedLimit &&
+      !mayRaiseLimit(Start.Callee, TU))
     Refusal = formatv("{0} bytes of shared memory are more than the {1} that a "
                       "kernel gets without cudaFuncSetAttribute",
                       *Bytes, PlainSharedLimit);
@@ -135,13 +194,9 @@ Diagnosis diagnose(const LaunchUse &Use, bool MayRaiseLimit, Unit &TU) {
 
 Claim swapSizes(Unit &TU, const Launch &Start, bool IsCertain) {
   Editor Edits(TU, "swap the grid and the block");
-  const Expr *Grid = asWritten(Start.Grid);
-  const Expr *Block = asWritten(Start.Block);
   if (!IsCertain)
     Edits.guess();
-  return Edits.replace(Grid->getSourceRange(), Edits.text(Block))
-      .replace(Block->getSourceRange(), Edits.text(Grid))
-      .finish();
+  return Edits.swap(asWritten(Start.Grid), asWritten(Start.Block)).finish();
 }
 
 class LaunchConfigCheck : public Check {
@@ -150,15 +205,10 @@ public:
 
 private:
   void inspect(Unit &TU) override {
-    const bool MayRaiseLimit =
-        llvm::any_of(TU.get<Calls>().All, [](const Call &Site) {
-          return nameOf(Site.Callee).ends_with("FuncSetAttribute");
-        });
     llvm::DenseMap<const LaunchUse *, Diagnosis> Diagnoses;
     for (const auto &Found :
          faults(TU.get<MemoryFacts>().Launches, [&](const LaunchUse &Use) {
-           return !(Diagnoses[&Use] = diagnose(Use, MayRaiseLimit, TU))
-                       .Problem.empty();
+           return !(Diagnoses[&Use] = diagnose(Use, TU)).Problem.empty();
          })) {
       const Diagnosis &Seen = Diagnoses[&Found.Seen];
       const Launch &Start = Found.Seen.Site;
@@ -170,9 +220,9 @@ private:
         Entry.note(Seen.Unserved.Node->getBeginLoc(),
                    "it is used here; the launch's third value is its size in "
                    "bytes");
-      Entry.notes(traceCalls(TU, Found.Seen, Where));
+      Entry.notes(traceCalls(TU, Found.Seen, Where).Notes);
       if (Seen.LooksSwapped && Where == Start.Node)
-        Entry.fix(swapSizes(TU, Start, Seen.IsBlockCount));
+        Entry.fix(swapSizes(TU, Start, Seen.IsBlockCount && Seen.CannotRun));
     }
   }
 };

@@ -20,6 +20,8 @@ struct Count {
   /// Null unless all the typed operands agree on its size.
   QualType Element;
   int64_t ElementSize = 0;
+  /// The operand that has that type.
+  const Expr *Typed = nullptr;
 
   bool allocates() const {
     return Site->Api->Does == ApiFunction::Effect::Allocate;
@@ -76,7 +78,8 @@ std::optional<Count> countOf(const ApiCall &Site, Unit &TU) {
     if (Read.ElementSize != 0 && Read.ElementSize != Size)
       Read.Element = {};
     else if (Read.ElementSize == 0)
-      Read.Element = Type.getUnqualifiedType();
+      std::tie(Read.Element, Read.Typed) =
+          std::pair(Type.getUnqualifiedType(), withoutCasts(Site[Operand]));
     Read.ElementSize = Size;
   }
   return Read;
@@ -120,20 +123,6 @@ bool hasWrongSizeOf(const Count &Given, const ASTContext &AST) {
          (takesPointerSize(Given, AST) || takesOtherTypesSize(Given, AST));
 }
 
-/// Whether a sizeof went into a value, by way of any variables.
-bool restsOnSizeOf(const Stmt *Value, unsigned Depth = 0) {
-  constexpr unsigned Deepest = 12;
-  const auto *Name = dyn_cast_or_null<DeclRefExpr>(Value);
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  if (!Value || Depth > Deepest || isa<UnaryExprOrTypeTraitExpr>(Value))
-    return Value != nullptr;
-  if (Variable)
-    return restsOnSizeOf(Variable->getInit(), Depth + 1);
-  return llvm::any_of(Value->children(), [&](const Stmt *Child) {
-    return restsOnSizeOf(Child, Depth + 1);
-  });
-}
-
 /// Whether an expression could be a number of elements and no more.
 bool lacksUnit(const Count &Given) {
   return !Given.SizeOf && !Given.Element.isNull() && Given.ElementSize > 1 &&
@@ -158,8 +147,15 @@ private:
       else if (const Expr *Symbol = (*Given.Site)[Role::Symbol])
         inspectSymbol(TU, Given, Symbol);
     const MemoryFacts &Facts = TU.get<MemoryFacts>();
-    for (const Access &Use : Facts.Accesses)
-      inferCount(TU, Use);
+    for (const auto &Found : faults(Facts.ApiUses, [&](const ApiUse &Use) {
+           return bufferCountedBy(Use);
+         }))
+      if (Found.isInPlace())
+        inspectCopy(TU, Found);
+    // A copy of the right size is better evidence than a bound.
+    for (const bool ByBound : {false, true})
+      for (const Access &Use : Facts.Accesses)
+        inspectAllocation(TU, Use, ByBound);
     for (const auto &Found : faults(Facts.Accesses, [&](const Access &Use) {
            return Counts.contains(Use.Site) && Use.overruns() &&
                   !Use.IsGuarded && Use.Pointer.Now.Size != Amount() &&
@@ -205,58 +201,110 @@ private:
                  Given.Site->Api->Name, TU.quote(Symbol), *Bytes, *Room));
   }
 
-  /// Finds the counts that the rest of the program shows to be of elements.
-  void inferCount(Unit &TU, const Access &Use) {
-    const std::optional<Amount> &Size = Use.Pointer.Now.Size;
-    if (!Size || Size == Amount() || Use.Pointer.Number != Amount())
-      return;
-    const auto *const Copy = Counts.find(Use.Site);
-    if (Copy != Counts.end() && lacksUnit(Copy->second) &&
-        !restsOnSizeOf(Copy->second.Bytes) && Use.Bytes &&
-        *Use.Bytes * Copy->second.ElementSize == Size &&
-        !isSingleElement(Use, Copy->second))
-      reportCount(TU, Copy->second);
+  /// The operand that has as many elements as a call is given bytes.
+  const Reading *bufferCountedBy(const ApiUse &Use) const {
+    const auto *const Copy = Counts.find(Use.Site.Node);
+    const Reading *Bytes = Use[Role::Bytes];
+    if (Copy == Counts.end() || !lacksUnit(Copy->second) || !Bytes ||
+        !Bytes->Number || Bytes->IsInBytes ||
+        restsOnSizeOf(Copy->second.Bytes) || Bytes->Number == Amount() ||
+        Bytes->Number == Amount(Copy->second.ElementSize))
+      return nullptr;
+    for (const Reading *Each : {Use[Role::Destination], Use[Role::Source]})
+      if (Each && Each->Target && Each->Number == Amount() &&
+          (!Each->is(Memory::Kind::Allocation) || Each->Target->IsSizedByType ||
+           Each->Target->Allocator >= Family::New) &&
+          *Bytes->Number * Copy->second.ElementSize == Each->Now.Size)
+        return Each;
+    return nullptr;
+  }
 
+  void inspectCopy(Unit &TU, const Fault<ApiUse> &Found) {
+    const Count &Given = Counts.find(Found.Seen.Site.Node)->second;
+    const Memory &Buffer = *bufferCountedBy(Found.Seen)->Target;
+    // Two constants may match by chance, unless they are the same one.
+    const Stmt *Sized = Buffer.Variable && Buffer.Is == Memory::Kind::Object
+                            ? nullptr
+                            : Buffer.Origin;
+    const TokenSpan Declared =
+        TU.Raw.in(Sized             ? Sized->getSourceRange()
+                  : Buffer.Variable ? Buffer.Variable->getSourceRange()
+                                    : SourceRange());
+    const auto *const Made = Counts.find(Buffer.Origin);
+    const bool IsSameCount =
+        !Found.Seen[Role::Bytes]->Number->constant() || Found.Seen.Context ||
+        (Made != Counts.end() && Made->second.Factors == Given.Factors) ||
+        llvm::any_of(Declared, [&](const RawToken &Token) {
+          return Token.is(TU.text(asWritten(Given.Bytes)->getSourceRange()));
+        });
+    reportCount(TU, Given, IsSameCount,
+                traceCalls(TU, Found.Seen, Found.Where));
+  }
+
+  /// Finds the allocations that later code shows to be sized in elements.
+  void inspectAllocation(Unit &TU, const Access &Use, bool ByBound) {
+    const std::optional<Amount> &Size = Use.Pointer.Now.Size;
     const auto *const Made = Counts.find(Use.Pointer.Target->Origin);
-    if (Made == Counts.end() || !lacksUnit(Made->second))
+    if (!Size || Size == Amount() || Use.Pointer.Number != Amount() ||
+        Made == Counts.end() || !lacksUnit(Made->second))
       return;
+    if (!ByBound) {
+      // Other callers of a helper may give it bytes.
+      if (Use.Bytes == *Size * Made->second.ElementSize &&
+          !Use.Pointer.Target->IsSizedByType)
+        reportCount(
+            TU, Made->second,
+            !Use.Pointer.Target->Context ||
+                !isa_and_nonnull<ParmVarDecl>(variableOf(Made->second.Bytes)));
+      return;
+    }
     const Expr *Bound = Use.Agent == Access::By::Device
                             ? boundAtLaunch(Use.Use, Use.Site, TU)
                             : boundOfIndex(Use.Node, TU);
-    if (Use.Bytes == *Size * Made->second.ElementSize ||
-        (Bound && variableOf(Bound) &&
-         variableOf(Bound) == variableOf(withoutCasts(Made->second.Bytes))))
-      reportCount(TU, Made->second);
-  }
-
-  static bool isSingleElement(const Access &Use, const Count &Given) {
-    return Use.Bytes == Amount(Given.ElementSize);
+    if (!Bound || !variableOf(Bound) ||
+        variableOf(Bound) != variableOf(withoutCasts(Made->second.Bytes)))
+      return;
+    // One value is both a size and a count, and either use may be the wrong
+    // one.
+    if (!Use.Pointer.Target->IsSizedByType)
+      return reportCount(TU, Made->second, false);
+    Editor Edits(TU, "divide by the size of an element");
+    report(Bound, formatv("{0} counts bytes, but serves here as the number of "
+                          "elements of {1}",
+                          TU.quote(Bound), TU.quote(pointerIn(Use.Node))))
+        .notes(trace(TU, Use.Pointer))
+        .fix(Edits
+                 .insertAfter(Bound->getSourceRange(),
+                              " / " + sizeOfElement(Edits, Made->second))
+                 .guess()
+                 .finish());
   }
 
   static std::string sizeOfElement(Editor &Edits, const Count &Given) {
-    return "sizeof(" +
-           typeNameIn(Edits, Given.Element,
-                      Edits.TU.Code.function(Given.Site->Node),
-                      Given.Bytes->getBeginLoc()) +
-           ")";
+    return "sizeof(" + typeNameIn(Edits, Given.Element, Given.Typed) + ")";
   }
 
-  void reportCount(Unit &TU, const Count &Given) {
+  void reportCount(Unit &TU, const Count &Given, bool IsCertain = true,
+                   const Evidence &Facts = {}) {
     if (!Reported.insert(Given.Site->Node).second)
       return;
     Editor Edits(TU, "multiply by the size of an element");
     const auto *Binary = dyn_cast<BinaryOperator>(asWritten(Given.Bytes));
+    const bool IsFactor = isPostfixOperand(Given.Bytes) ||
+                          (Binary && Binary->getOpcode() == BO_Mul);
     Edits.replace(Given.Bytes->getSourceRange(),
-                  (Binary && Binary->getOpcode() == BO_Mul
-                       ? Edits.text(Given.Bytes)
-                       : Edits.operand(Given.Bytes)) +
-                      " * " + sizeOfElement(Edits, Given));
+                  formatv(IsFactor ? "{0} * {1}" : "({0}) * {1}",
+                          Edits.keep(Given.Bytes), sizeOfElement(Edits, Given))
+                      .str());
+    if (!IsCertain)
+      Edits.guess();
     report(
         Given.Bytes,
         formatv(
             "{0} counts elements, but {1} takes bytes, and each '{2}' has {3}",
             TU.quote(Given.Bytes), Given.Site->Api->Name,
             TU.spell(Given.Element), Given.ElementSize))
+        .notes(Facts)
         .fix(Edits.finish());
   }
 

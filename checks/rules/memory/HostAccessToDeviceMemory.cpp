@@ -3,6 +3,7 @@
 #include "checks/cuda/Handles.h"
 #include "checks/cuda/Positions.h"
 #include "checks/cuda/Types.h"
+#include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/TypeNames.h"
 
@@ -22,11 +23,17 @@ Claim useRuntimeFunction(Unit &TU, const Call &Site) {
       !isa_and_nonnull<CompoundStmt>(TU.Code.writtenParent(Site.Node)))
     Edits.decline(Site.Node->getBeginLoc(),
                   "copy the data to the host for this call");
-  Edits.replace(Site.Name->getSourceRange(),
-                Copies ? "cudaMemcpy" : "cudaMemset");
-  if (Copies)
-    Edits.insertAfter(Site.Arguments.back()->getSourceRange(),
-                      ", cudaMemcpyDefault");
+  SmallVector<std::string> Arguments;
+  for (const Expr *Each : Site.Arguments)
+    Arguments.push_back(Edits.keep(Each));
+  const std::string Statement = runtimeStatement(
+      Edits,
+      formatv(Copies ? "cudaMemcpy({0}, cudaMemcpyDefault)" : "cudaMemset({0})",
+              llvm::join(Arguments, ", ")),
+      Site.Node);
+  useDefaultStream(Edits, Site.Node);
+  Edits.replace(Site.Node->getSourceRange(),
+                StringRef(Statement).drop_back().str());
   return Edits.finish();
 }
 
@@ -59,8 +66,7 @@ Claim goThroughThrust(Unit &TU, const Access &Use) {
     Edits.wrap(Element->getSourceRange(),
                "static_cast<" +
                    typeNameIn(Edits, Element->getType().getUnqualifiedType(),
-                              TU.Code.function(Element),
-                              Element->getBeginLoc()) +
+                              Pointer) +
                    ">(",
                ")");
   const Position Start = positionOf(Pointer, TU);
@@ -71,11 +77,12 @@ Claim goThroughThrust(Unit &TU, const Access &Use) {
   else
     Edits
         .replace(Pointer->getSourceRange(),
-                 "thrust::device_pointer_cast(" + Edits.text(Pointer) + ")")
+                 "thrust::device_pointer_cast(" + Edits.keep(Pointer) + ")")
         .include(Pointer->getBeginLoc(), "thrust/device_ptr.h")
         .include(Pointer->getBeginLoc(), "thrust/device_reference.h");
-  // The file may not use Thrust yet, and other callers may pass host memory.
-  if (!Use.Pointer.is(Memory::Kind::Elements) || Use.Context)
+  useDefaultStream(Edits, Element);
+  // The file may not use Thrust yet.
+  if (!Use.Pointer.is(Memory::Kind::Elements))
     Edits.guess();
   return Edits.finish();
 }

@@ -2,8 +2,8 @@
 #include "checks/analysis/HostMemoryOnDevice.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/Positions.h"
-#include "checks/rewrite/Parts.h"
 #include "checks/rewrite/Placement.h"
+#include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -90,7 +90,7 @@ Claim fixFor(Unit &TU, const Access &Use) {
   else if (Partner && isInScope(Partner, Use.Site, TU) &&
            (!Reads || Copies.IsUploaded) && (!Writes || Copies.IsDownloaded))
     Edits.replace(withoutCasts(Use.Node)->getSourceRange(),
-                  nameOf(Partner).str());
+                  Edits.name(Partner, Use.Node->getBeginLoc()));
   else
     Edits.decline(Use.Node->getBeginLoc(),
                   "it is not clear which device copy is meant");

@@ -19,64 +19,89 @@ bool contradictsKind(const ApiUse &Copy, Role Operand, const ASTContext &AST) {
   return Pointer->space() == (*SaysDevice ? Space::Host : Space::Device);
 }
 
-/// Whether anything goes on to read the memory that a call writes.
-bool isReadLater(const ApiUse &Copy, const MemoryFacts &Facts) {
-  bool IsLater = false;
+/// What happens to one operand of a copy just before it and just after.
+struct History {
+  bool WasWritten = false;
+  /// Nothing has read what was last written.
+  bool HoldsResult = false;
+  bool IsReadNext = false;
+};
+
+History historyOf(const ApiUse &Copy, Role Operand, const MemoryFacts &Facts) {
+  const Memory *Target = Copy[Operand]->Target;
+  // A vector, and what comes from outside the function, holds something.
+  const auto *Variable = dyn_cast_or_null<VarDecl>(Target->Variable);
+  History Seen{
+      Target->Is == Memory::Kind::Elements || Target->Holder ||
+      (Target->Is != Memory::Kind::Allocation &&
+       (!Variable || Variable->hasInit() || !Variable->isLocalVarDecl()))};
+  bool IsPast = false;
   for (const Access &Use : Facts.Accesses) {
-    if (Use.Pointer.Target != Copy[Role::Destination]->Target)
+    if (Use.Pointer.Target != Target)
       continue;
-    if (IsLater && (Use.Reads || Use.Agent == Access::By::Device))
-      return true;
-    IsLater |= Use.Site == Copy.Site.Node;
+    if (Use.Site == Copy.Site.Node) {
+      IsPast = true;
+    } else if (IsPast) {
+      Seen.IsReadNext = Use.Reads || !Use.Writes;
+      break;
+    } else {
+      Seen.HoldsResult = Use.Writes || !Use.Reads;
+      Seen.WasWritten |= Seen.HoldsResult;
+    }
   }
-  return false;
+  return Seen;
 }
 
 /// With both pointers on the wrong side, either they or the kind are back to
-/// front.
-bool areOperandsSwapped(const ApiUse &Copy, const MemoryFacts &Facts) {
-  const Reading &To = *Copy[Role::Destination];
+/// front. Nothing if the code around does not tell.
+std::optional<bool> areOperandsSwapped(const ApiUse &Copy,
+                                       const MemoryFacts &Facts) {
   const QualType Read =
       pointeeOf(withoutCasts(Copy.Site[Role::Source])->getType());
-  if (Read.isNull() || Read.isConstQualified() ||
-      To.space() == Copy[Role::Source]->space())
+  if ((!Read.isNull() && Read.isConstQualified()) ||
+      Copy[Role::Destination]->space() == Copy[Role::Source]->space())
     return false;
-  if (To.space() != Space::Device)
-    return Copy[Role::Source]->Now.IsFresh;
-  return !To.Now.IsFresh && !To.Target->Holder &&
-         To.is(Memory::Kind::Allocation) && !isReadLater(Copy, Facts);
+  const History To = historyOf(Copy, Role::Destination, Facts);
+  const History From = historyOf(Copy, Role::Source, Facts);
+  auto Fit = [](const History &Giver, const History &Taker) {
+    return Giver.HoldsResult + Giver.WasWritten + Taker.IsReadNext;
+  };
+  if (Fit(From, To) == Fit(To, From))
+    return std::nullopt;
+  return Fit(To, From) > Fit(From, To);
 }
 
 Claim fixFor(Unit &TU, const ApiUse &Copy) {
   const Expr *To = Copy.Site[Role::Destination];
   const Expr *From = Copy.Site[Role::Source];
-  const bool BothWrong = To && From &&
-                         contradictsKind(Copy, Role::Destination, TU.AST) &&
-                         contradictsKind(Copy, Role::Source, TU.AST);
-  if (BothWrong && areOperandsSwapped(Copy, TU.get<MemoryFacts>())) {
-    Editor Edits(TU, "put the destination first");
-    if (Copy.Site[Role::Width])
-      Edits.decline(To->getBeginLoc(), "the pitches would have to move too");
-    return Edits.replace(To->getSourceRange(), Edits.text(From))
-        .replace(From->getSourceRange(), Edits.text(To))
-        .guess()
-        .finish();
-  }
   auto SideOf = [&](Role Operand) {
     return !Copy.Site[Operand] || *kindSaysDevice(Copy.Site, Operand, TU.AST) !=
                                       contradictsKind(Copy, Operand, TU.AST)
                ? "Device"
                : "Host";
   };
+  const std::string Kind = formatv("cudaMemcpy{0}To{1}", SideOf(Role::Source),
+                                   SideOf(Role::Destination));
   Editor Edits(TU, "use the kind that matches the pointers");
-  if (BothWrong || Copy.Context)
+  if (To && From && contradictsKind(Copy, Role::Destination, TU.AST) &&
+      contradictsKind(Copy, Role::Source, TU.AST)) {
+    const std::optional<bool> Swapped =
+        areOperandsSwapped(Copy, TU.get<MemoryFacts>());
     Edits.guess();
-  return Edits
-      .replace(Copy.Site[Role::Kind]->getSourceRange(),
-               formatv("cudaMemcpy{0}To{1}", SideOf(Role::Source),
-                       SideOf(Role::Destination))
-                   .str())
-      .finish();
+    if (!Swapped)
+      Edits.decline(
+          To->getBeginLoc(),
+          formatv("two repairs fit: write {0} to copy into {1}, or swap the "
+                  "pointers to copy into {2}",
+                  Kind, TU.quote(To), TU.quote(From)));
+    if (Swapped == true) {
+      Edits.Share.Title = "put the destination first";
+      if (Copy.Site[Role::Width])
+        Edits.decline(To->getBeginLoc(), "the pitches would have to move too");
+      return Edits.swap(To, From).finish();
+    }
+  }
+  return Edits.replace(Copy.Site[Role::Kind]->getSourceRange(), Kind).finish();
 }
 
 class MemcpyDirectionCheck : public Check {

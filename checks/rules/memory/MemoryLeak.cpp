@@ -1,6 +1,6 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
-#include "checks/core/Mentions.h"
+#include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Placement.h"
 
 namespace clang::cudatidy {
@@ -15,20 +15,38 @@ bool isReleasedElsewhere(const Loss &Lost, const MemoryFacts &Facts) {
          });
 }
 
+/// Whether the value that is returned could be computed from the memory.
+bool mayUseMemory(const Stmt *Node, const Unit &TU) {
+  const auto *Value = dyn_cast_or_null<Expr>(Node);
+  const std::optional<Call> Site = callOf(Node);
+  return Node && ((Site && TU.isUsers(Site->Callee->getLocation())) ||
+                  (Value && variableOf(Value) &&
+                   !Value->getType()->isArithmeticType() &&
+                   !Value->getType()->isEnumeralType()) ||
+                  llvm::any_of(Node->children(), [&](const Stmt *Child) {
+                    return mayUseMemory(Child, TU);
+                  }));
+}
+
 Claim fixFor(Unit &TU, const Loss &Lost) {
   Editor Edits(TU, "release it");
   const auto *Return = dyn_cast<ReturnStmt>(Lost.At);
   if (!Lost.Holder->getType()->isPointerType() ||
-      (isa<Expr>(Lost.At) && variableOf(cast<Expr>(Lost.At)) != Lost.Holder) ||
-      (isa<Expr>(Lost.At) && isa<FieldDecl>(Lost.Holder)) ||
-      (Return && llvm::any_of(TU.Raw.in(Return->getSourceRange()),
-                              [&](const RawToken &Token) {
-                                return names(TU, Token, Lost.Holder);
-                              })))
+      (Return && mayUseMemory(Return, TU)))
     Edits.decline(Lost.At->getBeginLoc(),
                   "there is no simple place to release it");
-  const std::string Line = formatv(
-      "{0}({1});", releaserOf(Lost.Target->Allocator), nameOf(Lost.Holder));
+  if (!Lost.HeldStart)
+    Edits.decline(Lost.At->getBeginLoc(),
+                  quote(Lost.Holder) +
+                      " no longer points to the start of the memory");
+  const std::string Pointer = Edits.name(
+      Lost.Holder, isa<CompoundStmt>(Lost.At) ? Lost.At->getEndLoc()
+                                              : Lost.At->getBeginLoc());
+  const std::string Line =
+      runtimeStatement(Edits,
+                       releaseCall(Edits, releaserOf(Lost.Target->Allocator),
+                                   Pointer, Lost.Target->Origin, Lost.At),
+                       Lost.At);
   if (const auto *Body = dyn_cast<CompoundStmt>(Lost.At))
     appendToBlock(Edits, Body, Line);
   else if (Return || isa<BreakStmt, ContinueStmt>(Lost.At))

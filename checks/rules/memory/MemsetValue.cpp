@@ -64,19 +64,19 @@ Claim fill(Unit &TU, const ApiCall &Site, QualType Element) {
   const bool IsProduct = Product && Product->getOpcode() == BO_Mul;
   const std::string Count =
       IsUnit(Bytes)                            ? "1"
-      : IsProduct && IsUnit(Product->getRHS()) ? Edits.text(Product->getLHS())
+      : IsProduct && IsUnit(Product->getRHS()) ? Edits.keep(Product->getLHS())
       : IsProduct && IsUnit(Product->getLHS())
-          ? Edits.text(Product->getRHS())
+          ? Edits.keep(Product->getRHS())
           : Edits.operand(Bytes) + " / sizeof(*" + Edits.operand(Pointer) + ")";
   std::string Policy = "thrust::device";
   if (Site.Api->position(Role::Stream) >= 0)
     Policy = "thrust::cuda::par_nosync";
   if (const Expr *Stream = Site[Role::Stream])
-    Policy += ".on(" + Edits.text(Stream) + ")";
+    Policy += ".on(" + Edits.keep(Stream) + ")";
   replaceCheckedCall(Edits, Site.Node,
                      formatv("thrust::fill_n({0}, {1}, {2}, {3})", Policy,
-                             Edits.text(Pointer), Count,
-                             Edits.text(withoutCasts(Site[Role::Value]))));
+                             Edits.keep(Pointer), Count,
+                             Edits.keep(withoutCasts(Site[Role::Value]))));
   return Edits.include(Site.Node->getBeginLoc(), "thrust/execution_policy.h")
       .include(Site.Node->getBeginLoc(), "thrust/fill.h")
       .guess()
@@ -103,9 +103,7 @@ private:
                formatv("{0} takes the value first and then the size, so it "
                        "takes {1} for the number of bytes",
                        Site.Api->Name, TU.quote(Bytes)))
-            .fix(Edits.replace(Value->getSourceRange(), Edits.text(Bytes))
-                     .replace(Bytes->getSourceRange(), Edits.text(Value))
-                     .finish());
+            .fix(Edits.swap(Value, Bytes).finish());
       } else if (isNoBytePattern(Value, Element, TU) &&
                  !(Bytes && constantOf(Bytes, TU) == 1)) {
         report(Value,

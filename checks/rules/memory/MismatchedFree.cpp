@@ -1,6 +1,8 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
+#include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Placement.h"
+#include "checks/rewrite/TypeNames.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -29,6 +31,20 @@ bool isMismatched(const Release &End) {
          releaserOf(End.By) != releaserOf(Target.Allocator);
 }
 
+/// A delete also runs the destructor, which the other ways to free do not.
+void destroyFirst(Editor &Edits, const CXXDeleteExpr *Delete) {
+  const Expr *Pointer = asWritten(Delete->getArgument());
+  const std::string Type = typeNameIn(
+      Edits, Delete->getDestroyedType().getUnqualifiedType(), Pointer);
+  if (Delete->isArrayForm() || !isValidAsciiIdentifier(Type))
+    Edits.decline(Delete->getBeginLoc(),
+                  "the destructors would have to be called first");
+  // Unlike a delete, a destructor's call needs a pointer that is not null.
+  Edits.addLineBefore(Delete, formatv("if ({0})\n{1}{0}->~{2}();",
+                                      Edits.operand(Pointer),
+                                      Edits.indentStep(Delete), Type));
+}
+
 Claim fixFor(Unit &TU, const Release &End) {
   const Family Right = End.Pointer.Target->Allocator;
   Editor Edits(TU, formatv("release it with {0}", releaserOf(Right)));
@@ -39,13 +55,27 @@ Claim fixFor(Unit &TU, const Release &End) {
         .decline(End.Node->getBeginLoc(),
                  "this needs a deleter or a stream of its own")
         .finish();
-  if (End.Context && End.Context->Callee->isExternallyVisible() &&
-      !isa<CXXMethodDecl>(End.Context->Callee))
-    Edits.guess();
-  const Expr *Pointer = Delete ? Delete->getArgument() : Site->Arguments[0];
-  const std::string Text =
-      formatv(Right >= Family::New ? "{0} {1}" : "{0}({1})", releaserOf(Right),
-              Edits.text(withoutCasts(Pointer)));
+  const Expr *Pointer =
+      withoutCasts(Delete ? Delete->getArgument() : Site->Arguments[0]);
+  std::string Text =
+      Right >= Family::New
+          ? formatv("{0} {1}", releaserOf(Right),
+                    isPostfixOperand(Pointer) ? Edits.keep(Pointer)
+                                              : "(" + Edits.keep(Pointer) + ")")
+                .str()
+          : releaseCall(Edits, releaserOf(Right), Edits.keep(Pointer),
+                        End.Pointer.Target->Origin, End.Node);
+  if (Right >= Family::New && Pointer->getType()->isVoidPointerType())
+    Edits.decline(Pointer->getBeginLoc(),
+                  "this does not have the type that 'new' made");
+  if (Delete && !Delete->getDestroyedType().isNull() &&
+      Delete->getDestroyedType().isDestructedType())
+    destroyFirst(Edits, Delete);
+  if (!isCudas(End.By) &&
+      isa_and_nonnull<CompoundStmt>(TU.Code.writtenParent(End.Node))) {
+    Text = runtimeStatement(Edits, Text, End.Node);
+    Text.pop_back();
+  }
   if (isCudas(End.By) && !isCudas(Right))
     replaceCheckedCall(Edits, End.Node, Text);
   else

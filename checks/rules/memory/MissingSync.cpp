@@ -1,6 +1,8 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
+#include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Placement.h"
+#include "checks/rewrite/Statement.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -16,10 +18,15 @@ Claim waitFirst(Unit &TU, const Expr *Use, const Work &Running) {
       Running.Stream ? variableOf(Running.Stream) : nullptr;
   const bool NamesStream =
       Stream && Start == Running.Site && holdsAt(Running.Stream, Place, TU);
+  if (const Stmt *Whole = Statement::around(Place, TU).Node;
+      Whole && TU.encloses(Whole, Start->getBeginLoc()))
+    Edits.decline(Start->getBeginLoc(),
+                  "the work starts in the same statement");
+  const std::string Wait =
+      NamesStream ? "cudaStreamSynchronize(" + Edits.text(Running.Stream) + ")"
+                  : "cudaDeviceSynchronize()";
   return Edits
-      .addLineBefore(Place, NamesStream ? "cudaStreamSynchronize(" +
-                                              Edits.text(Running.Stream) + ");"
-                                        : "cudaDeviceSynchronize();")
+      .addLineBefore(Place, runtimeStatement(Edits, Wait, Place), Timing::Loose)
       .finish();
 }
 
@@ -30,9 +37,13 @@ public:
 private:
   void inspect(Unit &TU) override {
     llvm::SmallPtrSet<const Expr *, 8> Reported;
+    llvm::SmallPtrSet<const Expr *, 8> Captured;
+    for (const Access &Use : TU.get<MemoryFacts>().Accesses)
+      if (Use.IsDuringCapture)
+        Captured.insert(Use.Node);
     for (const auto &Found :
-         faults(TU.get<MemoryFacts>().Accesses, [](const Access &Use) {
-           return Use.Racing && !Use.IsGuarded;
+         faults(TU.get<MemoryFacts>().Accesses, [&](const Access &Use) {
+           return Use.Racing && !Use.IsGuarded && !Captured.contains(Use.Node);
          })) {
       const Access &Use = Found.Seen;
       const Work &Running = *Use.Racing;

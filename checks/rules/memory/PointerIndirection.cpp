@@ -38,7 +38,7 @@ bool isValueOfSymbol(const ApiCall &Site, QualType Type, const Unit &TU) {
 Claim dropAmpersand(Unit &TU, const Expr *Argument) {
   Editor Edits(TU, "drop the '&'");
   return Edits
-      .replace(Argument->getSourceRange(), Edits.text(addressedBy(Argument)))
+      .replace(Argument->getSourceRange(), Edits.keep(addressedBy(Argument)))
       .finish();
 }
 

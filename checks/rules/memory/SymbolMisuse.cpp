@@ -2,7 +2,9 @@
 #include "checks/analysis/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/ExecutionSpace.h"
+#include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Placement.h"
+#include "checks/rewrite/TypeNames.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -33,23 +35,31 @@ Claim copyBySymbol(Unit &TU, const Access &Use, const ApiCall &Site) {
                formatv("cudaMemcpy{0}Symbol{1}", Use.Writes ? "To" : "From",
                        IsAsync ? "Async" : "")
                    .str())
-      .replace(Use.Node->getSourceRange(), nameOf(symbolIn(Use.Node)).str())
+      .replace(Use.Node->getSourceRange(),
+               Edits.name(symbolIn(Use.Node), Use.Node->getBeginLoc()))
       .insertAfter(Site[Role::Bytes]->getSourceRange(), ", 0")
       .finish();
 }
 
-/// Declares a local beside the use, and returns its name.
+/// Declares a local before the use, has the runtime fill it, and returns its
+/// name.
 std::string addLocal(Editor &Edits, const Access &Use, StringRef Word,
-                     StringRef Lines, QualType Type) {
+                     StringRef Start, const char *Fill, QualType Type) {
+  Unit &TU = Edits.TU;
   const ValueDecl *Symbol = Use.Pointer.Target->Variable;
   const SourceLocation Near = Use.Node->getBeginLoc();
-  std::string Name = Edits.freshName(nameOf(Symbol), Word,
-                                     Edits.TU.Code.owner(Use.Node), Near);
+  std::string Name =
+      Edits.freshName(nameOf(Symbol), Word, TU.Code.owner(Use.Node), Near);
   std::string Declaration;
   llvm::raw_string_ostream Out(Declaration);
-  Type.print(Out, Edits.TU.AST.getPrintingPolicy(), Name);
-  Edits.addLineBefore(Use.Node,
-                      formatv(Lines.data(), Declaration, Name, nameOf(Symbol)));
+  Type.print(Out, TU.AST.getPrintingPolicy(), Name);
+  Declaration += Start;
+  Edits.addLineBefore(
+      Use.Node,
+      Declaration + ";\n" +
+          runtimeStatement(Edits, formatv(Fill, Name, Edits.name(Symbol, Near)),
+                           Use.Node),
+      Timing::Early);
   return Name;
 }
 
@@ -61,16 +71,16 @@ Claim passAddress(Unit &TU, const Access &Use) {
         .decline(Use.Node->getBeginLoc(),
                  "get its address with cudaGetSymbolAddress")
         .finish();
-  const std::string Name =
-      addLocal(Edits, Use, "address",
-               "{0} = nullptr;\ncudaGetSymbolAddress((void **)&{1}, {2});",
-               TU.AST.getPointerType(Pointee));
+  const std::string Name = addLocal(Edits, Use, "address", " = nullptr",
+                                    "cudaGetSymbolAddress((void **)&{0}, {1})",
+                                    TU.AST.getPointerType(Pointee));
   return Edits.replace(withoutCasts(Use.Node)->getSourceRange(), Name).finish();
 }
 
 Claim transferValue(Unit &TU, const Access &Use) {
   Editor Edits(TU, "copy its value through the runtime");
   const ValueDecl *Symbol = Use.Pointer.Target->Variable;
+  useDefaultStream(Edits, Use.Node);
   const auto *Assignment =
       dyn_cast_or_null<BinaryOperator>(TU.Code.writtenParent(Use.Node));
   const bool IsAssigned = Assignment && Assignment->isAssignmentOp() &&
@@ -84,10 +94,15 @@ Claim transferValue(Unit &TU, const Access &Use) {
                         Use.Node->getBeginLoc());
     return Edits
         .replace(Use.Node->getSourceRange(),
-                 Edits.type(Type, Use.Node->getBeginLoc()) + " " + Name)
-        .surround(Assignment, {},
-                  {{"", formatv("cudaMemcpyToSymbol({0}, &{1}, sizeof({1}));",
-                                nameOf(Symbol), Name)}})
+                 typeNameIn(Edits, Type, Use.Node) + " " + Name)
+        .surround(
+            Assignment, {},
+            {{"",
+              runtimeStatement(
+                  Edits,
+                  formatv("cudaMemcpyToSymbol({0}, &{1}, sizeof({1}))",
+                          Edits.name(Symbol, Use.Node->getBeginLoc()), Name),
+                  Assignment)}})
         .finish();
   }
   const Expr *Named = pointerIn(Use.Node);
@@ -101,8 +116,8 @@ Claim transferValue(Unit &TU, const Access &Use) {
         .decline(Use.Node->getBeginLoc(), "use cudaMemcpyToSymbol to change it")
         .finish();
   const std::string Name =
-      addLocal(Edits, Use, "value",
-               "{0};\ncudaMemcpyFromSymbol(&{1}, {2}, sizeof({1}));", Type);
+      addLocal(Edits, Use, "value", "",
+               "cudaMemcpyFromSymbol(&{0}, {1}, sizeof({0}))", Type);
   return Edits.replace(Named->getSourceRange(), Name).finish();
 }
 
@@ -148,18 +163,24 @@ private:
     if (const auto *Text = dyn_cast<StringLiteral>(definingValue(Argument, TU));
         Text && Text->isOrdinary()) {
       Problem = "a string";
-      if (llvm::none_of(TU.Code.declared<VarDecl>(), [&](const VarDecl *Each) {
-            return isDeviceVariable(Each) && nameOf(Each) == Text->getString();
-          }))
+      llvm::SmallSetVector<const VarDecl *, 1> Named;
+      for (const VarDecl *Each : TU.Code.declared<VarDecl>())
+        if (isDeviceVariable(Each) && nameOf(Each) == Text->getString())
+          Named.insert(Each->getCanonicalDecl());
+      if (Named.size() == 1)
+        Edits.replace(Argument->getSourceRange(),
+                      Edits.name(Named[0], Argument->getBeginLoc()));
+      else
         Edits.decline(Argument->getBeginLoc(),
-                      "no device variable has this name");
-      Edits.replace(Argument->getSourceRange(), Text->getString().str());
+                      Named.empty()
+                          ? "no device variable has this name"
+                          : "several device variables have this name");
     } else if (addressedBy(Argument) && symbolIn(Argument) &&
                Site.Callee->getPrimaryTemplate()) {
       // The overload for C++ takes a reference, and so sees a temporary.
       Problem = "its address";
       Edits.replace(Argument->getSourceRange(),
-                    Edits.text(addressedBy(Argument)));
+                    Edits.keep(addressedBy(Argument)));
     } else if (Variable && !isDeviceVariable(Variable) &&
                !isManagedVariable(Variable) && !isa<ParmVarDecl>(Variable) &&
                !Variable->getType()->isReferenceType() &&

@@ -1,5 +1,6 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
+#include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
@@ -7,7 +8,8 @@ namespace {
 
 bool readsFreshMemory(const Access &Use) {
   return Use.Reads && Use.Pointer.Now.IsFresh && !Use.IsGuarded &&
-         Use.Pointer.space() == Space::Device &&
+         llvm::is_contained({Space::Device, Space::Unknown},
+                            Use.Pointer.space()) &&
          Use.Agent >= Access::By::Device;
 }
 
@@ -21,14 +23,16 @@ Claim zero(Unit &TU, const Expr *Allocation) {
         .decline(Allocation->getBeginLoc(),
                  "it is not clear here which bytes to set")
         .finish();
-  // An overload of cudaMallocAsync takes a pool before the stream.
-  const Expr *Stream = Site[Role::Stream] ? Site.Arguments.back() : nullptr;
+  const Expr *Stream = streamOfAllocation(Allocation, TU);
   return Edits
-      .surround(
-          Allocation, {},
-          {{"", formatv("cudaMemset{0}({1}, 0, {2}{3});", Stream ? "Async" : "",
-                        Edits.text(Pointer), Edits.text(Site[Role::Bytes]),
-                        Stream ? ", " + Edits.text(Stream) : "")}})
+      .surround(Allocation, {},
+                {{"", runtimeStatement(
+                          Edits,
+                          formatv("cudaMemset{0}({1}, 0, {2}{3})",
+                                  Stream ? "Async" : "", Edits.text(Pointer),
+                                  Edits.text(Site[Role::Bytes]),
+                                  Stream ? ", " + Edits.text(Stream) : ""),
+                          Allocation)}})
       .guess()
       .finish();
 }

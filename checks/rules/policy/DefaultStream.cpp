@@ -61,13 +61,13 @@ Claim fixFor(Unit &TU, const AlgorithmCall &Site,
   Editor Edits(TU, "run it on the stream");
   if (Streams.size() > 1)
     Edits.decline(Streams[1]->getLocation(), "this stream is at hand too");
-  const std::string Policy =
-      formatv("thrust::cuda::par.on({0})", nameOf(Streams.front()));
+  const std::string On =
+      ".on(" + Edits.name(Streams.front(), Site.Node->getBeginLoc()) + ")";
+  const std::string Policy = "thrust::cuda::par" + On;
   if (!Site.Policy)
     Edits.insertBefore(Site.Arguments.front()->getSourceRange(), Policy + ", ");
   else if (nameOf(variableOf(Site.Policy)).starts_with("par"))
-    Edits.insertAfter(Site.Policy->getSourceRange(),
-                      formatv(".on({0})", nameOf(Streams.front())));
+    Edits.insertAfter(Site.Policy->getSourceRange(), On);
   else
     Edits.replace(Site.Policy->getSourceRange(), Policy);
   // Other work may rely on the way that the default stream waits for all.

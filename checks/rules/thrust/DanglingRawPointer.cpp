@@ -31,9 +31,20 @@ Claim keepTemporary(Unit &TU, const VarDecl *Pointer, const Expr *Temporary) {
                       Temporary->getBeginLoc());
   return Edits
       .addLineBefore(Temporary,
-                     formatv("auto {0} = {1};", Name, Edits.text(Temporary)))
+                     formatv("auto {0} = {1};", Name, Edits.keep(Temporary)))
       .replace(Temporary->getSourceRange(), Name)
       .finish();
+}
+
+/// Whether an expression names the same vector whenever it is evaluated.
+bool hasSteadyIndices(const Stmt *Node, const Unit &TU) {
+  const auto *Name = dyn_cast<DeclRefExpr>(Node);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return (!Variable || !Variable->getType()->isScalarType() ||
+          isOnlyRead(Variable, TU)) &&
+         llvm::all_of(Node->children(), [&](const Stmt *Child) {
+           return !Child || hasSteadyIndices(Child, TU);
+         });
 }
 
 Claim takeAgain(Unit &TU, const Access &Use, const VarDecl *Pointer) {
@@ -45,13 +56,15 @@ Claim takeAgain(Unit &TU, const Access &Use, const VarDecl *Pointer) {
     End = Each->Site;
   if (Use.Pointer.Trail->Before || Pointer->getType().isConstQualified() ||
       !isInScope(Pointer, End, TU) || Use.Pointer.Number != Amount() ||
-      Use.Pointer.Trail->Stored != Pointer->getInit())
+      Use.Pointer.Trail->Stored != Pointer->getInit() ||
+      !hasSteadyIndices(Pointer->getInit(), TU))
     Edits.decline(Pointer->getLocation(),
                   quote(Pointer) + " cannot simply be set again");
   return Edits
-      .surround(End, {},
-                {{"", formatv("{0} = {1};", nameOf(Pointer),
-                              Edits.text(Pointer->getInit()))}})
+      .surround(
+          End, {},
+          {{"", formatv("{0} = {1};", Edits.name(Pointer, End->getBeginLoc()),
+                        Edits.text(Pointer->getInit()))}})
       .finish();
 }
 

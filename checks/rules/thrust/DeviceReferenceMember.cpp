@@ -1,5 +1,6 @@
 #include "checks/core/Check.h"
 #include "checks/cuda/DroppedCode.h"
+#include "checks/cuda/Effects.h"
 #include "checks/cuda/Handles.h"
 #include "checks/cuda/Types.h"
 #include "checks/rewrite/TypeNames.h"
@@ -63,7 +64,7 @@ public:
     Editor Edits(TU, "copy the element to the host first");
     const TokenSpan Use = whole();
     const std::string Type =
-        typeNameIn(Edits, Element, Object.Function, Use.First->Loc);
+        typeNameIn(Edits, Element, Object.Function, Object.Tokens);
     const bool MayChange =
         next()[2].is("(") && llvm::none_of(Members, [](const NamedDecl *Each) {
           const auto *Method =
@@ -125,8 +126,12 @@ private:
     const RawToken *End = Span.Last + 1;
     while (!End->isPadding() && !End->isAnyOf({";", ",", "}"}))
       End = std::max(End, End->Partner) + 1;
+    // A member's own call changes the copy, as it is meant to.
+    const RawToken *Rest = Span.Last + 1;
+    while (Rest->isAnyOf({".", "->"}))
+      Rest += 2;
     if (!Object.Function || !startsStatement(First) || !End->is(";") ||
-        hasEffects(Span)) {
+        hasEffects(Span) || mayDisturb({Rest, End}, Span, Edits.TU)) {
       Edits.decline(Span.First->Loc,
                     "the changed element cannot be written back here");
       return;

@@ -173,14 +173,41 @@ Editor passByReference(Unit &TU, const FunctionDecl *Function, unsigned Index) {
   return Edits;
 }
 
+/// Whether a function, or one that it calls, may reach a vector by a global.
+bool reachesGlobals(const FunctionDecl *Function, const Unit &TU,
+                    llvm::SmallPtrSetImpl<const Decl *> &Seen) {
+  if (!TU.isUsers(Function->getLocation()) || isKernel(Function) ||
+      !Seen.insert(Function).second)
+    return false;
+  return !Function->isTrivial() &&
+         (!Function->getDefinition() ||
+          llvm::any_of(
+              TU.Code.statementsOf(Function->getDefinition()),
+              [&](const Stmt *Node) {
+                const auto *Name = dyn_cast<DeclRefExpr>(Node);
+                const auto *Global =
+                    Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+                const std::optional<Call> Site = callOf(Node);
+                return Site ? reachesGlobals(Site->Callee, TU, Seen)
+                            : Global && Global->hasGlobalStorage() &&
+                                  TU.isUsers(Global->getLocation()) &&
+                                  !Global->getType()->isArithmeticType() &&
+                                  !Global->isConstexpr();
+              }));
+}
+
 /// Whether the function could change the caller's vector by another way.
-bool mayWriteToOriginal(const FunctionDecl *Function) {
+bool mayWriteToOriginal(const FunctionDecl *Function, const Unit &TU) {
+  llvm::SmallPtrSet<const Decl *, 8> Seen;
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-  return (Method && Method->isInstance() && !Method->isConst()) ||
+  return reachesGlobals(Function, TU, Seen) ||
+         (Method && Method->isInstance() && !Method->isConst()) ||
          llvm::any_of(Function->parameters(), [](const ParmVarDecl *Each) {
            const QualType Type = Each->getType();
-           return Type->isPointerOrReferenceType() &&
-                  !Type->getPointeeType().isConstQualified();
+           const std::optional<Handle> Pointer = handleOf(Type);
+           return Pointer ? !Pointer->Element.isConstQualified()
+                          : Type->isReferenceType() &&
+                                !Type->getPointeeType().isConstQualified();
          });
 }
 
@@ -223,7 +250,7 @@ private:
     Editor Edits = passByReference(TU, Function, Index);
     Edits.Share.Definition = TU.locate(patternOf(Function)->getLocation());
     Edits.need("read");
-    if (mayWriteToOriginal(Function))
+    if (mayWriteToOriginal(Function, TU))
       Edits.guess();
     const Claim Share = Edits.finish();
     contribute(Share);

@@ -7,7 +7,6 @@
 #include "checks/cuda/Types.h"
 #include "checks/rewrite/TypeNames.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace clang::cudatidy {
@@ -38,6 +37,12 @@ public:
                       nameOf(Site->Callee).starts_with("cuda") ||
                       (Algorithm && Algorithm->side() != Side::Host);
         CallsUser |= TU.isUsers(Site->Callee->getLocation());
+        const ValueDecl *Named =
+            Site->Object ? variableOf(Site->Object) : nullptr;
+        WritesThroughAlias |= !proxiedElement(Site->Node->getType()).isNull() &&
+                              isWrittenTo(Site->Node, TU) &&
+                              (!Named || Named->getType()->isReferenceType() ||
+                               !containerOf(Named->getType()));
       }
     }
   }
@@ -87,25 +92,20 @@ public:
     bool Writes = false;
     for (const Expr *Access : Accesses)
       Writes |= writesThrough(Edits, Access);
-    const std::string Break =
-        ("\n" + Lexer::getIndentationForLine(Span.First->Loc, TU.Sources))
-            .str();
+    const std::string Declaration = formatv(
+        "{0}thrust::host_vector<{1}> {2} = {3};",
+        Writes || !isa<CXXForRangeStmt>(Node) ? "" : "const ",
+        typeNameIn(Edits, Kind->Element, Vector), Copy, Edits.text(Vector));
     Edits.include(Span.First->Loc, "thrust/host_vector.h")
-        .insertBefore(
-            Span.range(),
-            formatv("{0}thrust::host_vector<{1}> {2} = {3};{4}",
-                    Writes || !isa<CXXForRangeStmt>(Node) ? "" : "const ",
-                    typeNameIn(Edits, Kind->Element, Function, Span.First->Loc),
-                    Copy, Edits.text(Vector), Break));
+        .addLineBefore(Node, Declaration);
     if (Writes) {
-      Edits.insertAfter(Span.range(),
-                        Break + Edits.text(Vector) + " = " + Copy + ";");
+      Edits.surround(Node, {}, {{"", Edits.text(Vector) + " = " + Copy + ";"}});
       for (const Stmt *Each : Inside)
         if (isa<ReturnStmt, GotoStmt, CXXThrowExpr>(Each))
           Edits.decline(Each->getBeginLoc(), "this would skip the copy back");
     }
     // Other code may reach the elements while the loop works on the copy.
-    if (CallsUser || Writes)
+    if (CallsUser || Writes || WritesThroughAlias)
       Edits.guess();
     return Edits.finish();
   }
@@ -127,10 +127,7 @@ private:
     TokenSpan Span = TU.Raw.in(Node->getSourceRange());
     if (Span && !Span.Last->isAnyOf({";", "}"}) && Span.Last[1].is(";"))
       ++Span.Last;
-    // A pragma belongs to the loop, so nothing may come between them.
-    return Span && Node->getBeginLoc().isFileID() && !Span.First[-1].InDirective
-               ? Span
-               : TokenSpan{};
+    return Span && Node->getBeginLoc().isFileID() ? Span : TokenSpan{};
   }
 
   void renameUses(Editor &Edits, const Expr *Vector, StringRef Copy) const {
@@ -202,6 +199,7 @@ private:
   llvm::SmallPtrSet<const Decl *, 8> Stepped;
   bool UsesDevice = false;
   bool CallsUser = false;
+  bool WritesThroughAlias = false;
 };
 
 bool holdsValuesOnDevice(const Expr *Vector) {

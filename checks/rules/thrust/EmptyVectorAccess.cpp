@@ -52,8 +52,9 @@ std::pair<const Expr *, std::string> expectedCount(Editor &Edits,
   return {Count, Count ? Edits.text(asWritten(Count)) : ""};
 }
 
-Claim resizeInPlaceOfReserve(Unit &TU, const Expr *Reserve) {
+Claim resizeInPlaceOfReserve(Unit &TU, const Access &First) {
   Editor Edits(TU, "resize the vector");
+  const Expr *Reserve = First.Pointer.Now.ReservedBy;
   const Call Site = *callOf(Reserve);
   for (const Expr *Use : variableOf(Site.Object)
                              ? TU.Code.references(variableOf(Site.Object))
@@ -63,6 +64,22 @@ Claim resizeInPlaceOfReserve(Unit &TU, const Expr *Reserve) {
         Member && llvm::is_contained({"push_back", "emplace_back", "insert"},
                                      nameOf(Member->getMemberDecl())))
       Edits.decline(Use->getBeginLoc(), "elements are also appended here");
+  // Room to spare would become elements, so the code must fill all of it.
+  const Expr *Bound = First.Site ? boundAtLaunch(First.Use, First.Site, TU)
+                                 : boundOfIndex(First.Node, TU);
+  const bool FillsAll =
+      First.Writes &&
+      ((First.Bytes && First.Bytes == First.Pointer.Now.Capacity) ||
+       (Bound && TU.quote(Bound) == TU.quote(Site.Arguments[0]) &&
+        holdsAt(Site.Arguments[0], Bound, TU)));
+  if (!FillsAll) {
+    Editor Trial(TU, "");
+    if (const auto [Count, Text] = expectedCount(Trial, First);
+        Count && Trial.Share.Vetoes.empty() && First.Writes &&
+        holdsAt(Count, Reserve, TU))
+      Edits.replace(Site.Arguments[0]->getSourceRange(), Text);
+    Edits.guess();
+  }
   return Edits.replace(Site.Name->getExprLoc(), "resize")
       .groupAt(Reserve)
       .finish();
@@ -96,7 +113,9 @@ Claim giveSize(Unit &TU, const Access &Use) {
   if (!IsNamed || !isInScope(Vector, Place, TU) || !holdsAt(Count, Place, TU))
     Edits.decline(Count->getBeginLoc(), "this size is not known early enough");
   return Edits
-      .addLineBefore(Place, formatv("{0}.resize({1});", nameOf(Vector), Text))
+      .addLineBefore(Place,
+                     formatv("{0}.resize({1});",
+                             Edits.name(Vector, Place->getBeginLoc()), Text))
       .finish();
 }
 
@@ -125,7 +144,7 @@ private:
         Entry.note(Reserve->getExprLoc(),
                    "reserve() makes room, but adds no elements");
         if (IsEmpty)
-          Entry.fix(resizeInPlaceOfReserve(TU, Reserve));
+          Entry.fix(resizeInPlaceOfReserve(TU, Found.Seen));
         continue;
       }
       Entry.note(Pointer.Target->Origin->getBeginLoc(),

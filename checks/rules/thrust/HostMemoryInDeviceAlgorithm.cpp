@@ -3,7 +3,8 @@
 #include "checks/core/Check.h"
 #include "checks/cuda/Functors.h"
 #include "checks/cuda/Positions.h"
-#include "checks/rewrite/Parts.h"
+#include "checks/rewrite/CheckMacro.h"
+#include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -47,6 +48,7 @@ void stage(Editor &Edits, const AlgorithmCall &Site, ArrayRef<size_t> OnHost) {
   // Input alone needs no line after the call, which may be in a return.
   From.CanCopyBack =
       llvm::any_of(OnHost, [&](size_t Index) { return Site.writes(Index); });
+  From.CanCopyBack &= !Site.returnsEarly();
   const std::string Copy = stageOnDevice(Edits, Whole, From);
   Edits.need(Whole.when(Part::Need::Flat));
   for (const size_t Index : OnHost) {
@@ -83,6 +85,17 @@ Claim fixFor(Unit &TU, const AlgorithmUse &Use, ArrayRef<size_t> OnHost) {
     const TokenSpan Policy = TU.Raw.in(Site.Policy->getSourceRange());
     if (Edits.text(Site.Policy).empty())
       return Edits.finish();
+    // With no policy, the copy does not wait for the stream by itself.
+    if (const auto Stream = streamOfPolicy(Site.Policy, TU); !Stream)
+      Edits.decline(Site.Policy->getBeginLoc(),
+                    "the copy would not wait for this policy's stream");
+    else if (*Stream)
+      Edits.addLineBefore(
+          Site.Node,
+          runtimeStatement(Edits,
+                           "cudaStreamSynchronize(" + Edits.text(*Stream) + ")",
+                           Site.Node),
+          Timing::Early);
     return Edits
         .replace({Policy.First->Loc, Policy.Last[2].Loc},
                  Policy.Last[2].Text.str())

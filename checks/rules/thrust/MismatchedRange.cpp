@@ -1,5 +1,6 @@
 #include "checks/core/Check.h"
 #include "checks/cuda/Algorithms.h"
+#include "checks/cuda/Handles.h"
 #include "checks/cuda/Positions.h"
 #include "checks/cuda/Types.h"
 
@@ -9,6 +10,18 @@ namespace {
 bool isThrustContainer(QualType Type) {
   const std::optional<Container> Kind = containerBehind(Type);
   return Kind && Kind->IsThrust;
+}
+
+/// Comparing two addresses, or two starts, asks whether the storage is shared.
+bool testsForAliasing(const Call &Site, Unit &TU) {
+  return Site.Node->getType()->isBooleanType() &&
+         llvm::all_of(Site.Arguments, [&](const Expr *Each) {
+           const std::optional<Handle> Pointer =
+               handleOf(asWritten(Each)->getType());
+           const Position At = positionOf(Each, TU);
+           return (Pointer && Pointer->Is != Handle::Form::Iterator) ||
+                  (!At.FromEnd && At.Offset == 0);
+         });
 }
 
 class MismatchedRangeCheck : public Check {
@@ -38,7 +51,8 @@ private:
     const bool IsRelation =
         llvm::is_contained({OO_Minus, OO_EqualEqual, OO_ExclaimEqual, OO_Less},
                            Site.Callee->getOverloadedOperator());
-    if ((IsRelation || Name == "distance") && Given.size() == 2)
+    if ((IsRelation || Name == "distance") && Given.size() == 2 &&
+        !testsForAliasing(Site, TU))
       inspectPair(TU, Given[0], Given[1], "the result means nothing");
     if (!Site.Object || !isThrustContainer(asWritten(Site.Object)->getType()) ||
         !llvm::is_contained({"assign", "insert", "erase"}, Name) ||

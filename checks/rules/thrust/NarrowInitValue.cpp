@@ -99,18 +99,49 @@ std::string literalAs(StringRef Text, QualType Type) {
   }
 }
 
-Claim widen(Unit &TU, const Expr *Init, QualType Sum) {
-  const FunctionDecl *Function = TU.Code.function(Init);
+/// Whether code would change its meaning along with the type of a value.
+bool reliesOnType(const Expr *Value, const Unit &TU) {
+  if (const VarDecl *Variable = TU.Code.initialized(Value))
+    return Variable->getType()->getContainedAutoType() &&
+           llvm::any_of(TU.Code.references(Variable),
+                        [&](const Expr *Use) { return reliesOnType(Use, TU); });
+  const Stmt *Parent = TU.Code.writtenParent(Value);
+  if (isa_and_nonnull<ReturnStmt>(Parent))
+    return TU.Code.function(Value)
+               ->getDeclaredReturnType()
+               ->getContainedAutoType() != nullptr;
+  if (const std::optional<Call> Site = callOf(Parent))
+    return Site->Callee->isVariadic() || isa<UnaryOperator>(Value) ||
+           (Site->Callee->getPrimaryTemplate() &&
+            TU.isUsers(Site->Callee->getLocation()));
+  const auto *Binary = dyn_cast_or_null<BinaryOperator>(Parent);
+  return isa_and_nonnull<BinaryOperator, UnaryOperator, ConditionalOperator>(
+             Parent) &&
+         !(Binary && (Binary->isAssignmentOp() || Binary->isComparisonOp())) &&
+         reliesOnType(cast<Expr>(Parent), TU);
+}
+
+Claim widen(Unit &TU, const AlgorithmCall &Site, const Expr *Init,
+            QualType Sum) {
   Editor Edits(TU, "start from a value of the elements' type");
-  const std::string Literal = literalAs(TU.text(Init->getSourceRange()), Sum);
-  if (!Literal.empty() && dependentNameOf(Sum, Function).empty())
-    return Edits.replace(Init->getSourceRange(), Literal).finish();
+  const std::string Type = typeNameIn(
+      Edits, Sum, Site.Arguments[Site.Row->Name.ends_with("by_key") ? 2 : 0]);
+  const bool IsLiteral =
+      isa<IntegerLiteral, FloatingLiteral>(withoutCasts(Init));
   // A limit such as INT_MAX may have to change along with the type.
-  if (!isa<IntegerLiteral, FloatingLiteral>(withoutCasts(Init)))
+  if (!IsLiteral ||
+      (Site.Node->getType()->isArithmeticType() && reliesOnType(Site.Node, TU)))
     Edits.guess();
-  const std::string Type =
-      typeNameIn(Edits, Sum, Function, Init->getBeginLoc());
-  return Edits.wrap(Init->getSourceRange(), "static_cast<" + Type + ">(", ")")
+  if (const std::string Literal =
+          literalAs(TU.text(Init->getSourceRange()), Sum);
+      !Literal.empty() && Type == TU.spell(Sum.getCanonicalType()))
+    return Edits.replace(Init->getSourceRange(), Literal).finish();
+  return Edits
+      .wrap(Init->getSourceRange(),
+            IsLiteral && isValidAsciiIdentifier(Type)
+                ? Type + "("
+                : "static_cast<" + Type + ">(",
+            ")")
       .finish();
 }
 
@@ -142,7 +173,7 @@ private:
                            Truncates               ? "fractions are cut off"
                            : Sum->isFloatingType() ? "precision is lost"
                                                    : "the result can overflow"))
-          .fix(widen(TU, Init, Sum));
+          .fix(widen(TU, Site, Init, Sum));
     }
   }
 };

@@ -128,9 +128,7 @@ private:
     std::string Before =
         WantsAddress
             ? "thrust::raw_pointer_cast("
-            : "static_cast<" +
-                  typeNameIn(Edits, Element, TU.Code.function(Value), Loc) +
-                  ">(";
+            : "static_cast<" + typeNameIn(Edits, Element, Value) + ">(";
     if (Dereferences)
       Before += WantsAddress ? "&*" : "*";
     return Edits

@@ -1,7 +1,7 @@
 #include "checks/analysis/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/Functors.h"
-#include "checks/rewrite/Editor.h"
+#include "checks/rewrite/CheckMacro.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace clang::cudatidy {
@@ -66,9 +66,7 @@ Claim fixFor(Unit &TU, const AlgorithmUse &Use) {
   Editor Edits(TU, "tell Thrust that the memory is on the device");
   if (Site.IsStd)
     useThrustNamesake(Edits, Site);
-  // Callers that this file does not see may pass host memory.
-  if (Use.Context && Use.Context->Callee->isExternallyVisible())
-    Edits.guess();
+  useDefaultStream(Edits, Site.Node);
 
   const auto Indices = llvm::seq(Site.Arguments.size());
   const auto Stranded = llvm::find_if(Indices, [&](size_t Index) {

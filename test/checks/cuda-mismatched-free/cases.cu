@@ -14,7 +14,7 @@ void families() {
   float *plain = (float *)std::malloc(4), *array = new float[1];
   std::free(device);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: free cannot release this device memory, which needs cudaFree
-  // CHECK-FIXES: cudaFree(device);
+  // CHECK-FIXES: CHECK(cudaFree(device));
   CHECK(cudaFree(pinned));
   // CHECK-MESSAGES: :[[@LINE-1]]:9: warning: cudaFree cannot release this pinned host memory, which needs cudaFreeHost
   // CHECK-FIXES: CHECK(cudaFreeHost(pinned));

@@ -39,7 +39,7 @@ double reports(thrust::device_vector<float> &f,
 template <typename T> T total(const thrust::device_vector<T> &v) {
   return thrust::reduce(v.begin(), v.end(), 0);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the initial value '0'
-  // CHECK-FIXES: thrust::reduce(v.begin(), v.end(), static_cast<T>(0));
+  // CHECK-FIXES: thrust::reduce(v.begin(), v.end(), T(0));
 }
 
 double silent(thrust::device_vector<float> &f, thrust::device_vector<size_t> &s,

@@ -1,5 +1,5 @@
 #include "tool/driver/parse/DeviceSide.h"
-#include "checks/core/Unit.h"
+#include "checks/core/Sides.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticLex.h"
 
@@ -28,15 +28,20 @@ void DeviceSide::sift(std::vector<Finding> &Findings, ASTContext &AST) const {
   std::vector<Location> Kept;
   std::vector<Location> Host;
   llvm::transform(Conditionals, std::back_inserter(Kept), Extent);
-  const UserCode Code(AST);
-  for (const FunctionDecl *Function : Code.declared<FunctionDecl>()) {
+  const tidy::ClangTidyOptions Plain;
+  Unit TU(AST, Plain);
+  for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>()) {
     if (Function->isImplicit() || !Function->doesThisDeclarationHaveABody())
       continue;
     // Clang marks every lambda for both sides.
     const auto *Device = Function->getAttr<CUDADeviceAttr>();
     const bool OnDevice = Function->hasAttr<CUDAGlobalAttr>() ||
                           (Device && !Device->isImplicit());
-    (OnDevice ? Kept : Host).push_back(Extent(Function->getSourceRange()));
+    if (OnDevice)
+      Kept.push_back(Extent(Function->getSourceRange()));
+    else if (AST.getDiagnostics().hasErrorOccurred() ||
+             !TU.get<Sides>().isParsedFor(Side::Host, Function))
+      Host.push_back(Extent(Function->getSourceRange()));
   }
   llvm::erase_if(Findings, [&](const Finding &Found) {
     auto Holds = [&](const Location &Range) {

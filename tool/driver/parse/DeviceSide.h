@@ -16,8 +16,9 @@ class DeviceSide : public PPCallbacks {
 public:
   explicit DeviceSide(const Preprocessor &PP) : PP(PP) {}
 
-  /// Drops the findings in host functions, unless they are in a conditional on
-  /// __CUDA_ARCH__. Call it at the end of the file.
+  /// Drops the findings in host functions that this side reads differently,
+  /// unless they are in a conditional on __CUDA_ARCH__. Call it at the end of
+  /// the file.
   void sift(std::vector<Finding> &Findings, ASTContext &AST) const;
   /// Drops all errors, unless the first is one that nvcc would give too.
   static void sift(std::vector<CompileError> &Errors);

@@ -1,4 +1,4 @@
-#include "checks/rewrite/DeviceUses.h"
+#include "checks/rewrite/containers/DeviceUses.h"
 #include "checks/core/Mentions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -1,9 +1,9 @@
 #include "checks/core/Mentions.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/cuda/Types.h"
-#include "checks/rewrite/ContainerFixes.h"
-#include "checks/rewrite/DeviceUses.h"
-#include "checks/rewrite/Shipment.h"
+#include "checks/rewrite/containers/ContainerFixes.h"
+#include "checks/rewrite/containers/DeviceUses.h"
+#include "checks/rewrite/containers/Shipment.h"
 
 namespace clang::cudatidy {
 

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "checks/rewrite/Parts.h"
+#include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {
 

@@ -1,7 +1,7 @@
-#include "checks/rewrite/Shipment.h"
+#include "checks/rewrite/containers/Shipment.h"
 #include "checks/core/Mentions.h"
 #include "checks/cuda/Types.h"
-#include "checks/rewrite/ElementBytes.h"
+#include "checks/rewrite/containers/ElementBytes.h"
 
 namespace clang::cudatidy {
 

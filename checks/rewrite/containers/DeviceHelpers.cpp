@@ -2,7 +2,7 @@
 
 #include "checks/core/Mentions.h"
 #include "checks/cuda/ExecutionSpace.h"
-#include "checks/rewrite/DeviceUses.h"
+#include "checks/rewrite/containers/DeviceUses.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {

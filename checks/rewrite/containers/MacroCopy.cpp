@@ -1,6 +1,6 @@
-#include "checks/rewrite/MacroCopy.h"
+#include "checks/rewrite/containers/MacroCopy.h"
 #include "checks/cuda/Calls.h"
-#include "checks/rewrite/Parts.h"
+#include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {
 

@@ -1,8 +1,8 @@
 #include "checks/core/Mentions.h"
 #include "checks/cuda/Calls.h"
 #include "checks/cuda/Types.h"
-#include "checks/rewrite/ContainerFixes.h"
-#include "checks/rewrite/DeviceUses.h"
+#include "checks/rewrite/containers/ContainerFixes.h"
+#include "checks/rewrite/containers/DeviceUses.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -83,6 +83,7 @@ SmallVector<const FieldDecl *> CaptureFix::usedMembers() {
 
 Source CaptureFix::sourceFor(const ValueDecl *Captured) {
   const bool IsStored = TU.Code.initialized(Lambda) != nullptr;
+  guessIfAliased(Edits, Captured, Lambda);
   Source From{nameOf(Captured).str(), Captured->getType().getNonReferenceType(),
               Lambda, !IsStored};
   if (isa<FieldDecl>(Captured) && cast<CXXMethodDecl>(Outer)->isConst() &&

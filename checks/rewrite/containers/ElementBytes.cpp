@@ -1,6 +1,6 @@
-#include "checks/rewrite/ElementBytes.h"
+#include "checks/rewrite/containers/ElementBytes.h"
 #include "checks/cuda/RuntimeApi.h"
-#include "checks/rewrite/Parts.h"
+#include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {
 

@@ -2,8 +2,8 @@
 #include "checks/cuda/Calls.h"
 #include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/ExecutionSpace.h"
-#include "checks/rewrite/ContainerFixes.h"
-#include "checks/rewrite/DeviceUses.h"
+#include "checks/rewrite/containers/ContainerFixes.h"
+#include "checks/rewrite/containers/DeviceUses.h"
 #include "clang/Lex/Lexer.h"
 
 namespace clang::cudatidy {

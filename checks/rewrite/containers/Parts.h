@@ -74,6 +74,11 @@ struct Source {
   Source member(const MemberPath &Members, StringRef Access = ".") const;
 };
 
+/// Device code that had a copy of a vector gets the vector itself. That is a
+/// guess if the launch, or the user of the function object Site, also writes
+/// it.
+void guessIfAliased(Editor &Edits, const ValueDecl *Vector, const Expr *Site);
+
 /// The object that an argument is. Declines a temporary, which would die.
 Source sourceOf(Editor &Edits, const Expr *Value, const Expr *Site);
 

@@ -1,4 +1,6 @@
-#include "checks/rewrite/Parts.h"
+#include "checks/rewrite/containers/Parts.h"
+#include "checks/cuda/Algorithms.h"
+#include "checks/cuda/Positions.h"
 #include "checks/rewrite/TypeNames.h"
 #include "clang/Basic/CharInfo.h"
 
@@ -160,6 +162,30 @@ Source Source::member(const MemberPath &Members, StringRef Access) const {
   return Inner;
 }
 
+void guessIfAliased(Editor &Edits, const ValueDecl *Vector, const Expr *Site) {
+  Unit &TU = Edits.TU;
+  auto IsInVector = [&](const Expr *Iterator) {
+    const Position At = positionOf(Iterator, TU);
+    return Vector && At.InContainer && variableOf(At.Base) == Vector;
+  };
+  if (const std::optional<Launch> Start = launchOf(Site, TU)) {
+    if (llvm::count_if(Start->Arguments, [&](const Expr *Each) {
+          return IsInVector(withoutCasts(Each)) ||
+                 (Vector && variableOf(Each) == Vector);
+        }) > 1)
+      Edits.guess();
+    return;
+  }
+  for (const AlgorithmCall &User : TU.get<AlgorithmCalls>().All)
+    if (llvm::any_of(User.Arguments, [&](const Expr *Each) {
+          return ASTContext::hasSameUnqualifiedType(Each->getType(),
+                                                    Site->getType());
+        }))
+      for (const auto &[Index, Argument] : llvm::enumerate(User.Arguments))
+        if (User.writes(Index) && IsInVector(Argument))
+          Edits.guess();
+}
+
 Source sourceOf(Editor &Edits, const Expr *Value, const Expr *Site) {
   Value = asWritten(Value);
   if (const auto *Move = dyn_cast<CallExpr>(Value);
@@ -168,8 +194,7 @@ Source sourceOf(Editor &Edits, const Expr *Value, const Expr *Site) {
   if (!Value->isLValue() && !Value->getType()->isPointerType())
     Edits.decline(Value->getBeginLoc(),
                   "this temporary would be gone before its elements are used");
-  else if (Value->HasSideEffects(Edits.TU.AST, false))
-    Edits.decline(Value->getBeginLoc(), "this would be evaluated twice");
+  guessIfAliased(Edits, variableOf(Value), Site);
   return {Edits.operand(Value), Value->getType(), Site};
 }
 
@@ -239,7 +264,8 @@ std::string stageOnDevice(Editor &Edits, const Part &Target,
     Element = typeNameIn(
         Edits,
         (Array ? Array->getElementType() : From.Type).getUnqualifiedType(),
-        Edits.TU.Code.function(From.Site), Near);
+        Edits.TU.Code.function(From.Site),
+        Edits.TU.Raw.in(From.Site->getSourceRange()));
     if (!Array) {
       Start = "&" + Start;
       Contents = "1, {0}";

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "checks/cuda/RuntimeApi.h"
-#include "checks/rewrite/Parts.h"
+#include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {
 

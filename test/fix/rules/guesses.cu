@@ -1,0 +1,71 @@
+// RUN: %verdicts %s
+// Where two repairs fit, the evidence chooses, or neither is applied.
+
+#include <cstdio>
+#include <thrust/copy.h>
+#include <thrust/device_vector.h>
+#include <vector>
+
+__global__ void put(int *p, size_t n) { const size_t i = threadIdx.x; if (i < n) p[i] = 1; }
+__global__ void show(const int *p) { printf("%d", p[threadIdx.x]); }
+
+int download() {
+  int h[32], *d;
+  cudaMalloc(&d, sizeof h);
+  put<<<1, 32>>>(d, 32);
+  cudaMemcpy(d, h, sizeof h, cudaMemcpyDeviceToHost); // UNSAFE: cudaMemcpy(h, d, sizeof h, cudaMemcpyDeviceToHost)
+  cudaFree(d);
+  return h[3];
+}
+
+void download_in_a_loop(std::vector<int> &out) {
+  int *d;
+  cudaMalloc(&d, 128);
+  for (int round = 0; round < 3; ++round) {
+    put<<<1, 32>>>(d, 32);
+    cudaMemcpy(d, out.data(), 128, cudaMemcpyDeviceToHost); // UNSAFE: cudaMemcpy(out.data(), d, 128, cudaMemcpyDeviceToHost)
+    printf("%d", out[0]);
+    show<<<1, 32>>>(d);
+  }
+  cudaFree(d);
+}
+
+void upload() {
+  int h[32], *e;
+  for (int i = 0; i < 32; ++i)
+    h[i] = i;
+  cudaMalloc(&e, sizeof h);
+  cudaMemcpy(e, h, sizeof h, cudaMemcpyDeviceToHost); // UNSAFE: cudaMemcpy(e, h, sizeof h, cudaMemcpyHostToDevice)
+  show<<<1, 32>>>(e);
+  cudaFree(e);
+}
+
+void no_evidence() {
+  int h[32], *d;
+  cudaMalloc(&d, sizeof h);
+  cudaMemcpy(d, h, sizeof h, cudaMemcpyDeviceToHost); // DECLINED: two repairs fit
+  cudaFree(d);
+}
+
+void size_or_count(size_t room) {
+  int *d;
+  cudaMalloc(&d, room); // UNSAFE: room * sizeof(int)
+  put<<<1, 32>>>(d, room);
+  cudaFree(d);
+}
+
+void bytes_as_count(size_t n) {
+  const size_t bytes = n * sizeof(int);
+  int *d;
+  cudaMalloc(&d, bytes);
+  put<<<1, 32>>>(d, bytes); // UNSAFE: (d, bytes / sizeof(int))
+  cudaFree(d);
+}
+
+void room_to_spare(const thrust::device_vector<int> &in) {
+  thrust::device_vector<int> spare, exact;
+  spare.reserve(2 * in.size());
+  exact.reserve(in.size());
+  thrust::copy(in.begin(), in.end(), spare.begin()); // UNSAFE: spare.resize(in.size());
+  thrust::copy(in.begin(), in.end(), exact.begin()); // SAFE: exact.resize(in.size());
+}
