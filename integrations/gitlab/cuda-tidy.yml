@@ -10,8 +10,11 @@
   script:
     - |
       set -f
-      set -- --cache-dir=.cuda-tidy-cache \
-        "--shard=${CI_NODE_INDEX:-1}/${CI_NODE_TOTAL:-1}" $CUDA_TIDY_ARGUMENTS
+      shard=${CI_NODE_INDEX:-1}/${CI_NODE_TOTAL:-1}
+      # The legs of a matrix, named "job: [value]", are numbered too. Each has
+      # a configuration of its own, so it checks every file.
+      case ${CI_JOB_NAME:-} in *\]) shard=1/1 ;; esac
+      set -- --cache-dir=.cuda-tidy-cache "--shard=$shard" $CUDA_TIDY_ARGUMENTS
       # The second run finds its results in the cache, and gives the verdict.
       cuda-tidy --output-format=gitlab "$@" >gl-code-quality-report.json 2>/dev/null || true
       cuda-tidy "$@"
