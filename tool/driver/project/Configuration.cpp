@@ -1,5 +1,6 @@
 #include "tool/driver/project/Configuration.h"
 #include "checks/core/Rule.h"
+#include "checks/core/Settings.h"
 #include "clang-tidy/GlobList.h"
 #include "tool/driver/system/Files.h"
 #include "tool/driver/system/Paths.h"
@@ -59,6 +60,28 @@ static llvm::Error validate(const ClangTidyOptions &Options, StringRef Origin) {
   return validateChecks(Options.WarningsAsErrors.value_or(""), Origin);
 }
 
+/// Not an error, since the file may be meant for another version too.
+static void warnOfUnknownSettings(const ClangTidyOptions &Options,
+                                  StringRef Origin) {
+  constexpr unsigned MostTypos = 2;
+  auto Keys = llvm::to_vector(Options.CheckOptions.keys());
+  llvm::sort(Keys);
+  for (const StringRef Key : Keys) {
+    const StringRef Name = Key.substr(Key.rfind('.') + 1);
+    const StringRef Nearest =
+        std::ranges::min(SettingNames, {}, [&](StringRef Known) {
+          return Known.edit_distance_insensitive(Name);
+        });
+    const std::string Meant = (SettingPrefix + Nearest).str();
+    if (Key != Meant && (isOurs(Key.lower()) || Key == Nearest ||
+                         Key.edit_distance_insensitive(Meant) <= MostTypos))
+      (llvm::errs() << "cuda-tidy: warning: " << Origin
+                    << ": there is no option '")
+              .write_escaped(Key)
+          << "'; did you mean '" << Meant << "'?\n";
+  }
+}
+
 static Expected<ClangTidyOptions> parse(StringRef Text, StringRef Origin) {
   if (llvm::Error Failure = checkNesting(Text))
     return llvm::createFileError(Origin, std::move(Failure));
@@ -78,6 +101,7 @@ static Expected<ClangTidyOptions> parse(StringRef Text, StringRef Origin) {
     return llvm::createStringError(Origin + Why);
   if (llvm::Error Failure = validate(*Read, Origin))
     return Failure;
+  warnOfUnknownSettings(*Read, Origin);
   if (!namesOurChecks(Read->Checks.value_or("")))
     Read->Checks.reset();
   return *Read;
