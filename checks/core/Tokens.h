@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "checks/core/Respelled.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TokenKinds.h"
@@ -48,9 +49,11 @@ struct TokenSpan {
   const RawToken *begin() const { return First; }
   const RawToken *end() const { return Last ? Last + 1 : nullptr; }
   SourceRange range() const { return {First->Loc, Last->Loc}; }
+  /// As the file has it, even where Clang read it in another spelling.
   StringRef text() const {
-    return {First->Text.data(),
-            static_cast<size_t>(Last->Text.end() - First->Text.begin())};
+    return asSaved(
+        {First->Text.data(),
+         static_cast<size_t>(Last->Text.end() - First->Text.begin())});
   }
 };
 

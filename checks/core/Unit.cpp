@@ -1,4 +1,5 @@
 #include "checks/core/Unit.h"
+#include "checks/core/Settings.h"
 #include "clang/Lex/Lexer.h"
 
 namespace clang::cudatidy {
@@ -8,7 +9,8 @@ Unit::Unit(ASTContext &Context, const tidy::ClangTidyOptions &Options)
       Raw(Sources, Context.getLangOpts()), Options(Options) {}
 
 StringRef Unit::setting(StringRef Name) const {
-  const auto Found = Options.CheckOptions.find(("cuda-tidy." + Name).str());
+  assert(llvm::is_contained(SettingNames, Name) && "add it to Settings.h");
+  const auto Found = Options.CheckOptions.find((SettingPrefix + Name).str());
   return Found == Options.CheckOptions.end() ? StringRef()
                                              : Found->second.Value;
 }
@@ -26,7 +28,8 @@ CharSourceRange Unit::written(SourceRange Range) const {
 }
 
 StringRef Unit::text(SourceRange Range) const {
-  return Lexer::getSourceText(written(Range), Sources, AST.getLangOpts());
+  return asSaved(
+      Lexer::getSourceText(written(Range), Sources, AST.getLangOpts()));
 }
 
 static PrintingPolicy plainPolicy(const ASTContext &AST) {

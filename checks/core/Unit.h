@@ -41,7 +41,7 @@ public:
   bool encloses(const Stmt *Node, SourceLocation Loc) const;
   /// The characters of Range in a file. Invalid inside a macro's body.
   CharSourceRange written(SourceRange Range) const;
-  /// The text of Range. Empty inside a macro's body.
+  /// The text of Range, as the file has it. Empty inside a macro's body.
   StringRef text(SourceRange Range) const;
   /// An expression in quotes, on one line, for a message.
   std::string quote(const Expr *Value) const;

@@ -1,6 +1,6 @@
 #include "tool/driver/dialect/Respelling.h"
 #include "checks/core/Tokens.h"
-#include "llvm/Support/Regex.h"
+#include "tool/driver/system/Directives.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -42,10 +42,10 @@ void closeUp(std::string &Code, const Triple &At) {
   }
 }
 
-void closeChevrons(StringRef Code, std::string &Closed) {
+void closeChevrons(const std::string &Original, std::string &Closed) {
+  const StringRef Code = Original;
   if (!mayHaveLaunch(Code))
     return;
-  const std::string Original = Code.str();
   std::optional<Triple> Open;
   int Depth = 0;
   bool AfterOperator = false;
@@ -69,17 +69,46 @@ void closeChevrons(StringRef Code, std::string &Closed) {
   }
 }
 
-/// Blanks the first group of Pattern in each line that holds Word and matches.
-void blank(StringRef Code, StringRef Word, const llvm::Regex &Pattern,
-           std::string &Blanked) {
-  SmallVector<StringRef> Groups;
-  for (size_t At = Code.find(Word); At != StringRef::npos;
-       At = Code.find(Word, At)) {
-    const size_t Start = Code.rfind('\n', At) + 1;
-    At = Code.find('\n', At);
-    if (Pattern.match(Code.slice(Start, At), &Groups))
-      Blanked.replace(Groups[1].data() - Code.data(), Groups[1].size(),
-                      Groups[1].size(), ' ');
+/// Blanks tokens of Code in its copy, and keeps the lines as they are.
+void blank(ArrayRef<StringRef> Words, StringRef Code, std::string &Blanked) {
+  for (const StringRef Word : Words)
+    for (const char &Each : Word)
+      if (!isVerticalWhitespace(Each) &&
+          !(Each == '\\' && isVerticalWhitespace((&Each)[1])))
+        Blanked[&Each - Code.data()] = ' ';
+}
+
+/// nvcc reads its preprocessor's output again, and so finds the pragma in
+/// `#define UNROLL #pragma unroll`.
+void blankPragmasInMacros(const std::string &Code, std::string &Blanked) {
+  if (!StringRef(Code).contains("pragma"))
+    return;
+  for (const auto &[Kind, Words] : scanDirectives(Code))
+    if (Kind == directive::pp_define && Words.size() > 2 && Words[1] == "#" &&
+        Words[2] == "pragma")
+      blank(ArrayRef(Words).drop_front(), Code, Blanked);
+}
+
+/// People add `extern const dim3 blockDim;` for their editors. Here each such
+/// variable has a type of its own.
+void blankBuiltInVariables(const std::string &Code, std::string &Blanked) {
+  static constexpr StringRef Names[] = {"threadIdx", "blockIdx", "blockDim",
+                                        "gridDim"};
+  if (!StringRef(Code).contains("extern") ||
+      llvm::none_of(Names, [&](StringRef Name) {
+        return StringRef(Code).contains(Name);
+      }))
+    return;
+  const std::vector<StringRef> All = spellingsIn(Code);
+  for (ArrayRef<StringRef> Rest = All; !Rest.empty(); Rest.consume_front()) {
+    if (Rest.front() != "extern")
+      continue;
+    const ArrayRef<StringRef> Words = Rest.take_while(
+        [](StringRef Word) { return isValidAsciiIdentifier(Word); });
+    Rest = Rest.drop_front(Words.size() - 1);
+    if (llvm::is_contained(Names, Rest.front()) && Rest.size() > 1 &&
+        Rest[1] == ";")
+      blank({Words.data(), Words.size() + 1}, Code, Blanked);
   }
 }
 
@@ -87,20 +116,15 @@ void respell(SourceManager &Sources, FileEntryRef File) {
   const auto Buffer = Sources.getMemoryBufferForFileOrNone(File);
   if (!Buffer)
     return;
-  // nvcc reads its preprocessor's output again, and so finds such a pragma.
-  static const llvm::Regex PragmaInMacro(
-      "^[ \t]*#[ \t]*define[ \t]+[[:alnum:]_]+[ \t]+(#pragma[^/\\\r]*)");
-  // People add these for their editors. Here each has a type of its own.
-  static const llvm::Regex BuiltInVariable(
-      "^[ \t]*(extern [[:alnum:]_ ]* (threadIdx|blockIdx|blockDim|gridDim);)");
-  const StringRef Code = Buffer->getBuffer();
-  std::string Text = Code.str();
+  const std::string Code = Buffer->getBuffer().str();
+  std::string Text = Code;
   closeChevrons(Code, Text);
-  blank(Code, "#pragma", PragmaInMacro, Text);
-  blank(Code, "extern ", BuiltInVariable, Text);
+  blankPragmasInMacros(Code, Text);
+  blankBuiltInVariables(Code, Text);
   if (Text != Code)
     Sources.overrideFileContents(
-        File, llvm::MemoryBuffer::getMemBufferCopy(Text, File.getName()));
+        File, respelledBuffer(File.getName(), asSaved(Buffer->getBuffer()),
+                              std::move(Text)));
 }
 
 class RespellIncludes : public PPCallbacks {

@@ -1,6 +1,6 @@
 // nvcc reads some text that Clang does not, such as `<< <1, 1 >> >` for a
-// launch. It is respelled in memory, at equal length, which keeps every offset
-// true for the file on disk.
+// launch. It is respelled in memory, token by token and at equal length, which
+// keeps every offset true for the file on disk.
 
 #pragma once
 
