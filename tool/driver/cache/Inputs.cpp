@@ -7,15 +7,14 @@ using enum Input::Kind;
 bool InputChecker::holds(const Input &Seen) {
   const auto [Stamp, IsNew] = Stamps.try_emplace(Seen.Path);
   if (IsNew)
-    Stamp->second = stampAt(Seen.Path);
+    Stamp->second = stampAt(Seen.Path, Seen.Seen);
   if (Seen.Seen == Absent || Stamp->second == 0)
     return Seen.Seen == Absent && Stamp->second == 0;
-  if (Seen.Seen == Present || Seen.Stamp == Stamp->second)
+  if (Seen.Stamp == Stamp->second)
     return true;
-  const auto [Hash, IsUnread] = Hashes.try_emplace(Seen.Path);
+  const auto [Hash, IsUnread] = Hashes.try_emplace({Seen.Path, Seen.Seen});
   if (IsUnread)
-    Hash->second = Seen.Seen == Listed ? hashOfNames(Seen.Path)
-                                       : readInput(Seen.Path).Hash;
+    Hash->second = hashAt(Seen.Path, Seen.Seen);
   return Hash->second == Seen.Hash;
 }
 

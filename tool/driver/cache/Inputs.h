@@ -16,7 +16,7 @@ private:
 
   /// The stamp of each path, which is zero if it does not exist.
   llvm::StringMap<uint64_t> Stamps;
-  llvm::StringMap<uint64_t> Hashes;
+  std::map<std::pair<std::string, Input::Kind>, uint64_t> Hashes;
 };
 
 } // namespace clang::cudatidy

@@ -1,4 +1,5 @@
 #include "tool/driver/cache/SharedHeader.h"
+#include "tool/driver/cache/StepRecorder.h"
 #include "tool/driver/parse/Compiler.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -30,64 +31,6 @@ template void use(::thrust::device_vector<float> &);
 }
 )";
 
-uint32_t hashOf(StringRef Identifier) {
-  return static_cast<uint32_t>(llvm::xxh3_64bits(Identifier));
-}
-
-class IncludeGraph : public PPCallbacks {
-public:
-  IncludeGraph(SourceManager &Sources, SharedHeader &Header)
-      : Sources(Sources), Header(Header) {}
-
-  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
-                          bool, CharSourceRange, OptionalFileEntryRef File,
-                          StringRef, StringRef, const Module *, bool,
-                          SrcMgr::CharacteristicKind) override {
-    if (!File)
-      return;
-    Header.Spellings.push_back(Name.str());
-    const unsigned Included = positionOf(*File);
-    // A file that is read again may include other things this time. Only the
-    // file that had it read again is sure to get those.
-    FileID Owner = Sources.getFileID(Hash);
-    while (Repeats.contains(Owner))
-      Owner = Sources.getFileID(Sources.getIncludeLoc(Owner));
-    if (const auto From = Sources.getFileEntryRefForID(Owner))
-      Header.Files[positionOf(*From)].Includes.push_back(Included);
-    else
-      Header.Forced.push_back(Included);
-  }
-
-  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
-                        SrcMgr::CharacteristicKind, FileID,
-                        SourceLocation) override {
-    if (const auto Entry = Sources.getFileEntryRefForID(File);
-        Entry && Reason == LexedFileChangeReason::EnterFile &&
-        !Entered.insert(*Entry).second)
-      Repeats.insert(File);
-  }
-
-  void HasInclude(SourceLocation, StringRef Name, bool, OptionalFileEntryRef,
-                  SrcMgr::CharacteristicKind) override {
-    Header.Spellings.push_back(Name.str());
-  }
-
-private:
-  unsigned positionOf(FileEntryRef File) {
-    const auto [Known, IsNew] = Positions.try_emplace(File, Positions.size());
-    if (IsNew)
-      Header.Files.push_back(
-          {Sources.getFileManager().getCanonicalName(File).str()});
-    return Known->second;
-  }
-
-  SourceManager &Sources;
-  SharedHeader &Header;
-  llvm::DenseMap<FileEntryRef, unsigned> Positions;
-  llvm::DenseSet<FileEntryRef> Entered;
-  llvm::DenseSet<FileID> Repeats;
-};
-
 /// Each file that uses the header would otherwise load all its functions, to
 /// report errors that were put off. There are none, or it would not be used.
 class DropsDeferredChecks : public SkipsSystemBodies {
@@ -105,7 +48,8 @@ private:
 
 class Precompile : public GeneratePCHAction {
 public:
-  explicit Precompile(SharedHeader &Header) : Header(Header) {}
+  Precompile(const Command &Build, SharedHeader &Header)
+      : Build(Build), Header(Header) {}
 
   /// The positions, among the names, of those whose headers have errors.
   std::set<size_t> Faulty;
@@ -136,8 +80,9 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Instance,
                                                  StringRef File) override {
     Preprocessor &PP = Instance.getPreprocessor();
-    PP.addPPCallbacks(
-        std::make_unique<IncludeGraph>(PP.getSourceManager(), Header));
+    auto Owned = std::make_unique<StepRecorder>(PP, Header);
+    Recorder = Owned.get();
+    PP.addPPCallbacks(std::move(Owned));
     PP.addPPCallbacks(std::make_unique<Blame>(*this, PP));
     std::vector<std::unique_ptr<ASTConsumer>> Both;
     Both.push_back(std::make_unique<DropsDeferredChecks>(Instance));
@@ -148,19 +93,26 @@ private:
   }
 
   void EndSourceFileAction() override {
+    Recorder->finish(Build);
     for (const auto &Entry :
          getCompilerInstance().getPreprocessor().getIdentifierTable())
-      Header.Identifiers.push_back(hashOf(Entry.getKey()));
+      Header.Identifiers.push_back(SharedHeader::hashOf(Entry.getKey()));
     llvm::sort(Header.Identifiers);
     llvm::sort(Header.Spellings);
     Header.Spellings.erase(llvm::unique(Header.Spellings),
                            Header.Spellings.end());
   }
 
+  const Command &Build;
   SharedHeader &Header;
+  StepRecorder *Recorder = nullptr;
 };
 
 } // namespace
+
+uint32_t SharedHeader::hashOf(StringRef Text) {
+  return static_cast<uint32_t>(llvm::xxh3_64bits(Text));
+}
 
 bool SharedHeader::covers(const std::string &Name) const {
   return llvm::binary_search(Spellings, Name) ||
@@ -196,11 +148,11 @@ SharedHeader SharedHeader::build(Command Build, std::vector<std::string> Names,
     Clang.Invocation->getFrontendOpts().OutputFile = Output;
     Clang.Invocation->getFrontendOpts().IncludeTimestamps = false;
     Clang.Invocation->getLangOpts().PCHInstantiateTemplates = true;
-    Precompile Action(Header);
+    Precompile Action(Build, Header);
     Clang.run(Action);
     Header.Inputs = Clang.Disk->inputs();
     if (Clang.Errors.take().empty()) {
-      Header.Precompiled = readInput(Output);
+      Header.Precompiled = inputAt(Output, Input::Kind::Kept);
       break;
     }
     std::erase_if(Action.Faulty, [&](size_t At) { return At >= Names.size(); });

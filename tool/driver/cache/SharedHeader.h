@@ -12,10 +12,21 @@
 namespace clang::cudatidy {
 
 struct SharedHeader {
+  /// One thing that the preprocessor did in a file.
+  struct Step {
+    enum class Kind : uint8_t { Include, SetMacro, ReadMacro };
+
+    Kind Does;
+    /// A position in Files, or the hash of a macro's name.
+    uint32_t Subject;
+    /// The hash of the macro's definition, or zero if it has none.
+    uint32_t Body = 0;
+  };
+
   struct File {
     std::string Path;
-    /// Positions in Files.
-    std::vector<unsigned> Includes;
+    /// In order. Only the macros that one header hands to another are here.
+    std::vector<Step> Steps;
   };
 
   /// The names that it was asked to include.
@@ -23,14 +34,17 @@ struct SharedHeader {
   /// Every name in an #include within it, sorted.
   std::vector<std::string> Spellings;
   std::vector<File> Files;
-  /// The positions of the files that the command itself includes.
-  std::vector<unsigned> Forced;
+  /// What the command itself defines and includes.
+  std::vector<Step> Forced;
+  /// The last step that sets each macro of the steps, in order of Subject.
+  std::vector<Step> FinalMacros;
   /// The sorted hashes of all its identifiers.
   std::vector<uint32_t> Identifiers;
   /// The precompiled file. Its path is empty if the header could not be built.
   Input Precompiled;
   std::vector<Input> Inputs;
 
+  static uint32_t hashOf(StringRef Text);
   bool covers(const std::string &Name) const;
   /// Whether a macro of this name could change the header. It may err on the
   /// side of yes.
@@ -51,8 +65,9 @@ struct Sharing {
   std::vector<std::string> Shadowed;
 };
 
-CUDA_TIDY_FIELDS(SharedHeader::File, Path, Includes)
-CUDA_TIDY_FIELDS(SharedHeader, Asked, Spellings, Files, Forced, Identifiers,
-                 Precompiled, Inputs)
+CUDA_TIDY_FIELDS(SharedHeader::Step, Does, Subject, Body)
+CUDA_TIDY_FIELDS(SharedHeader::File, Path, Steps)
+CUDA_TIDY_FIELDS(SharedHeader, Asked, Spellings, Files, Forced, FinalMacros,
+                 Identifiers, Precompiled, Inputs)
 
 } // namespace clang::cudatidy

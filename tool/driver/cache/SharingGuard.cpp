@@ -12,8 +12,7 @@ SharingGuard::SharingGuard(const Sharing &Offer, Preprocessor &PP)
       Visible(Header.Files.size()) {
   for (const auto &[Position, File] : llvm::enumerate(Header.Files))
     Positions[File.Path] = Position;
-  for (const unsigned Position : Header.Forced)
-    reveal(Position);
+  replay(Header.Forced);
 }
 
 bool SharingGuard::mayReadDifferently(StringRef Path) const {
@@ -37,8 +36,27 @@ void SharingGuard::reveal(unsigned Position) {
     return;
   Visible.set(Position);
   IsSame = IsSame && !mayReadDifferently(Header.Files[Position].Path);
-  for (const unsigned Included : Header.Files[Position].Includes)
-    reveal(Included);
+  replay(Header.Files[Position].Steps);
+}
+
+void SharingGuard::replay(ArrayRef<SharedHeader::Step> Steps) {
+  using enum SharedHeader::Step::Kind;
+  for (const auto &[Does, Subject, Value] : Steps)
+    if (Does == Include)
+      reveal(Subject);
+    else if (Does == SetMacro)
+      MacroValues[Subject] = Value;
+    else
+      IsSame = IsSame && MacroValues.lookup(Subject) == Value;
+}
+
+bool SharingGuard::isOverridden(const IdentifierInfo *Macro) const {
+  const uint32_t Name = SharedHeader::hashOf(Macro->getName());
+  const auto Here = MacroValues.find(Name);
+  return Here != MacroValues.end() && !Changed.contains(Macro) &&
+         std::ranges::lower_bound(Header.FinalMacros, Name, {},
+                                  &SharedHeader::Step::Subject)
+                 ->Body != Here->second;
 }
 
 bool SharingGuard::isVisible(SourceLocation Loc) {
@@ -84,17 +102,22 @@ void SharingGuard::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
   if (Reason != LexedFileChangeReason::EnterFile || SrcMgr::isSystem(Kind))
     return;
   const SourceManager &Sources = PP.getSourceManager();
-  for (StringRef Line : llvm::split(Sources.getBufferData(File), '\n')) {
-    Line = Line.ltrim();
-    if (!Line.consume_front("#") ||
-        !(Line.ltrim().starts_with("if") || Line.ltrim().starts_with("elif")))
-      continue;
-    SmallVector<StringRef> Words;
-    llvm::SplitString(Line, Words, " \t\r()!&|<>=/");
-    for (const StringRef Word : Words)
-      if (Header.mentions(Word))
-        hideIfUnseen(PP.getIdentifierInfo(Word),
-                     Sources.getLocForStartOfFile(File));
+  // Clang's scanner of directives would leave out an #ifdef around plain code.
+  Lexer Raw(File, Sources.getBufferOrFake(File), Sources, PP.getLangOpts());
+  bool AfterHash = false;
+  bool InCondition = false;
+  Token Next;
+  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
+       Raw.LexFromRawLexer(Next)) {
+    InCondition &= !Next.isAtStartOfLine();
+    const StringRef Word =
+        Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
+    if (AfterHash)
+      InCondition = Word.starts_with("if") || Word.starts_with("elif");
+    else if (InCondition && !Word.empty() && Header.mentions(Word))
+      hideIfUnseen(PP.getIdentifierInfo(Word),
+                   Sources.getLocForStartOfFile(File));
+    AfterHash = Next.is(tok::hash) && Next.isAtStartOfLine();
   }
 }
 
@@ -143,9 +166,9 @@ void SharingGuard::MacroUndefined(const Token &Name,
 }
 
 void SharingGuard::noteUse(const Token &Name, const MacroDefinition &Macro) {
-  if (Macro && IsSame &&
-      !PP.getSourceManager().isInSystemHeader(Name.getLocation()))
-    IsSame = hasVisibleDefinition(Name.getIdentifierInfo());
+  const IdentifierInfo *Used = Name.getIdentifierInfo();
+  if (IsSame && !PP.getSourceManager().isInSystemHeader(Name.getLocation()))
+    IsSame = (!Macro || hasVisibleDefinition(Used)) && !isOverridden(Used);
 }
 
 void SharingGuard::MacroExpands(const Token &Name, const MacroDefinition &Macro,

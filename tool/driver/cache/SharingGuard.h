@@ -1,6 +1,7 @@
 // Watches a parse on top of a shared header for signs that the file would have
 // meant something else by itself: a macro or a file of its own that could have
-// changed a header, or a name from a header that it never includes.
+// changed a header, headers in an order that changes one, or a name from a
+// header that it never includes.
 //
 // Code often asks whether a library is included by testing one of its macros.
 // The guard hides those until their header is included, so such code can share.
@@ -48,6 +49,9 @@ private:
   /// Whether a system header has one of the macros or names that differ here.
   bool mayReadDifferently(StringRef Path) const;
   void reveal(unsigned Position);
+  void replay(ArrayRef<SharedHeader::Step> Steps);
+  /// Whether a header that this file has not included changed the macro later.
+  bool isOverridden(const IdentifierInfo *Macro) const;
   bool isVisible(SourceLocation Loc);
   bool hasVisibleDefinition(const IdentifierInfo *Macro);
   void hideIfUnseen(IdentifierInfo *Macro, SourceLocation Near);
@@ -60,6 +64,8 @@ private:
   llvm::StringMap<unsigned> Positions;
   /// For each of the header's files, whether this file has included it yet.
   llvm::BitVector Visible;
+  /// What the visible files, in this file's order, leave each macro as.
+  llvm::DenseMap<uint64_t, uint32_t> MacroValues;
   /// The user's macros whose names occur in the header.
   llvm::SmallPtrSet<const IdentifierInfo *, 8> Changed;
   llvm::SmallVector<std::pair<IdentifierInfo *, MacroInfo *>> Hidden;

@@ -20,13 +20,20 @@ std::vector<std::string> Command::arguments() const {
   return Words;
 }
 
-/// Whether a folder holds CUDA's or Thrust's headers, as a vendored copy does.
-static bool holdsLibrary(const std::string &Folder) {
+bool holdsLibrary(const std::string &Folder) {
   return llvm::any_of(std::array{"/cuda_runtime_api.h", "/thrust/version.h",
                                  "/cub/version.cuh", "/cuda/std/version"},
                       [&](const char *Header) {
                         return llvm::sys::fs::exists(Folder + Header);
                       });
+}
+
+static std::vector<std::string> foldersIn(const char *Variable) {
+  std::vector<std::string> Folders;
+  if (const StringRef List = getenv(Variable); !List.empty())
+    for (const StringRef Folder : llvm::split(List, ':'))
+      Folders.push_back(absolutePath(Folder.empty() ? "." : Folder));
+  return Folders;
 }
 
 static std::string standardFor(StringRef Asked, const Toolkit &Cuda) {
@@ -117,7 +124,11 @@ Expected<Command> Translator::translate(StringRef File, const BuildFlags &Flags,
   llvm::append_range(Made.SystemFlags, Flags.Others);
 
   llvm::SetVector<StringRef> SystemDirs;
-  for (const std::string &Folder : Flags.IncludeDirs) {
+  const std::vector<std::string> Ambient = foldersIn(IncludeVariable);
+  const std::vector<std::string> AmbientSystem =
+      foldersIn(SystemIncludeVariable);
+  for (const std::string &Folder :
+       llvm::concat<const std::string>(Flags.IncludeDirs, Ambient)) {
     if (holdsLibrary(Folder))
       SystemDirs.insert(Folder);
     else if (Folder != "/usr/local/include")
@@ -125,6 +136,7 @@ Expected<Command> Translator::translate(StringRef File, const BuildFlags &Flags,
   }
   SystemDirs.insert_range(Flags.SystemDirs);
   SystemDirs.insert_range(Cuda.IncludeDirs);
+  SystemDirs.insert_range(AmbientSystem);
   for (const StringRef Folder : SystemDirs)
     if (Folder != "/usr/include")
       Made.SystemFlags.push_back("-isystem" + Folder.str());

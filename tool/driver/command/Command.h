@@ -32,6 +32,14 @@ struct Command {
   std::vector<std::string> arguments() const;
 };
 
+/// The environment variables that add include folders, as -I and as -isystem
+/// do. A command spells them out, so that they count wherever flags do.
+constexpr const char *IncludeVariable = "CPATH";
+constexpr const char *SystemIncludeVariable = "CPLUS_INCLUDE_PATH";
+
+/// Whether a folder holds CUDA's or Thrust's headers, as a vendored copy does.
+bool holdsLibrary(const std::string &Folder);
+
 /// Which of nvcc's two readings of a CUDA file to follow.
 enum class Pass : uint8_t { Host, Device };
 

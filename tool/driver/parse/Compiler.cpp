@@ -9,6 +9,9 @@ namespace clang::cudatidy {
 
 Compiler::Compiler(const Command &Build, Depth Parsed)
     : Disk(llvm::makeIntrusiveRefCnt<InputRecorder>()) {
+  // The command has these already, and a shared header must do without.
+  unsetenv(IncludeVariable);
+  unsetenv(SystemIncludeVariable);
   std::vector<std::string> Words = Build.arguments();
   // Clang finds libc++ and its own headers from where it is installed.
   Words.front() = (clangResourceDirectory() + "/../../../bin/clang++").str();

@@ -10,14 +10,16 @@
 namespace clang::cudatidy {
 
 struct Input {
-  enum class Kind : uint8_t { Absent, Present, Listed, Read };
+  /// Kept is a file of the cache's own, which is touched whenever it is used.
+  enum class Kind : uint8_t { Absent, Present, Listed, Read, Kept };
 
   std::string Path;
   Kind Seen = Kind::Absent;
-  /// Of a file's bytes, or of the names in a folder.
+  /// Of what the path leads to, and of the bytes or names that were read there.
   uint64_t Hash = 0;
-  /// Of the size and time. While it matches, the file is not read again. It is
-  /// zero for the user's files, which may change within one tick of the clock.
+  /// Of the inode, size and times. While it matches, the hash is not made
+  /// again. It is zero for the user's files, which may change within one tick
+  /// of the clock.
   uint64_t Stamp = 0;
 };
 
@@ -46,17 +48,17 @@ private:
 
   std::string absolute(const Twine &Path) const;
   void record(Input Seen);
-  void recordLookup(const Twine &Path, bool Exists);
+  void recordAbsence(std::string Path);
 
   std::string Ignored;
   std::map<std::string, Input> Record;
 };
 
-/// The input that reading a file now would give.
-Input readInput(StringRef Path);
-
 /// The stamp that a path has now, which is zero if it does not exist.
-uint64_t stampAt(const Twine &Path);
-uint64_t hashOfNames(const Twine &Folder);
+uint64_t stampAt(const std::string &Path, Input::Kind Seen);
+/// The hash that it has now.
+uint64_t hashAt(const std::string &Path, Input::Kind Seen);
+/// Both, for a path that exists.
+Input inputAt(const std::string &Path, Input::Kind Seen);
 
 } // namespace clang::cudatidy
