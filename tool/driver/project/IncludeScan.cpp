@@ -1,16 +1,15 @@
 #include "tool/driver/project/IncludeScan.h"
-#include "checks/core/Tokens.h"
+#include "tool/driver/system/Directives.h"
 #include "tool/driver/system/Files.h"
 #include "tool/driver/system/Paths.h"
 
 namespace clang::cudatidy {
 
-/// The one macro in what follows `#if`, as in `def X`, ` X` or ` defined(X)`.
-static StringRef switchIn(StringRef Condition) {
-  SmallVector<StringRef> Words;
-  llvm::SplitString(Condition.split('/').first, Words, " \t\r()");
-  llvm::erase_if(
-      Words, [](StringRef Word) { return Word == "def" || Word == "defined"; });
+/// The one macro in a condition such as `X` or `defined(X)`.
+static StringRef switchIn(SmallVector<StringRef, 2> Words) {
+  llvm::erase_if(Words, [](StringRef Word) {
+    return Word == "defined" || Word == "(" || Word == ")";
+  });
   return Words.size() == 1 && isValidAsciiIdentifier(Words.front())
              ? Words.front()
              : "";
@@ -26,27 +25,25 @@ const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
       Text.contains("__CUDA_ARCH__") || Text.contains("NV_IS_DEVICE") ||
       Text.contains("NV_IS_HOST") || Text.contains("NV_PROVIDES_SM_");
   SmallVector<StringRef> Switches{""};
-  for (StringRef Line : llvm::split(Text, '\n')) {
-    auto Skip = [&](StringRef Word) {
-      Line = Line.ltrim();
-      return Line.consume_front(Word);
-    };
-    Line.consume_front(ByteOrderMark);
-    if (!Skip("#"))
-      continue;
-    if (Skip("if"))
-      Switches.push_back(switchIn(Line));
-    else if (Skip("el"))
-      Switches.back() = Skip("if") ? switchIn(Line) : "";
-    else if (Skip("endif") && Switches.size() > 1)
+  for (const auto &[Kind, Words] : scanDirectives(Bytes)) {
+    using enum directive::DirectiveKind;
+    if (Kind == pp_if || Kind == pp_ifdef || Kind == pp_ifndef)
+      Switches.push_back(Kind == pp_ifndef ? "" : switchIn(Words));
+    else if (Kind == pp_elif || Kind == pp_elifdef)
+      Switches.back() = switchIn(Words);
+    else if (Kind == pp_else || Kind == pp_elifndef)
+      Switches.back() = "";
+    else if (Kind == pp_endif && Switches.size() > 1)
       Switches.pop_back();
-    if (!Skip("include"))
+    if (Kind != pp_include || Words.empty())
       continue;
-    const bool IsQuoted = Skip("\"");
-    if (IsQuoted || Skip("<"))
-      Entry->second.Directives.push_back(
-          {Line.substr(0, Line.find_first_of("\">\r")).str(), IsQuoted,
-           Switches.back().str()});
+    const StringRef Name = Words.front();
+    const bool IsQuoted = Name.starts_with("\"");
+    if (Name.size() > 2 && (IsQuoted || Name.starts_with("<")))
+      Entry->second.Directives.push_back({Name.drop_front().drop_back().str(),
+                                          IsQuoted, Switches.back().str()});
+    else
+      Entry->second.ComputesInclude = true;
   }
   return Entry->second;
 }

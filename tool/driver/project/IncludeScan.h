@@ -38,11 +38,16 @@ public:
   ArrayRef<Directive> directivesIn(const std::string &File) {
     return outlineOf(File).Directives;
   }
+  /// Whether a file has an `#include MACRO`.
+  bool computesInclude(const std::string &File) {
+    return outlineOf(File).ComputesInclude;
+  }
 
 private:
   struct Outline {
     std::vector<Directive> Directives;
     bool TestsSide = false;
+    bool ComputesInclude = false;
   };
 
   const Outline &outlineOf(const std::string &File);

@@ -2,6 +2,7 @@
 #include "tool/driver/command/Database.h"
 #include "tool/driver/project/Guesses.h"
 #include "tool/driver/project/SourceTree.h"
+#include "tool/driver/project/Unlisted.h"
 #include "tool/driver/system/Paths.h"
 #include <set>
 
@@ -21,7 +22,8 @@ public:
 private:
   Error readPaths();
   Error openDatabase();
-  std::set<std::string> candidates() const;
+  std::set<std::string> candidates();
+  void noteLeftOut();
   bool isWanted(const std::string &File) const;
   Error add(const std::string &File);
   std::string rootToSearch(const std::string &File) const;
@@ -36,6 +38,8 @@ private:
   std::optional<Database> Listed;
   std::set<std::string> Files;
   std::vector<std::string> Folders;
+  /// The .cu files that the build seems to have turned off.
+  std::set<std::string> Unused;
   Project Planned;
 };
 
@@ -66,23 +70,34 @@ Error Planner::openDatabase() {
   return Path ? Database::load(*Path).moveInto(Listed) : Error::success();
 }
 
-std::set<std::string> Planner::candidates() const {
+std::set<std::string> Planner::candidates() {
   std::set<std::string> All = Files;
-  if (Listed)
-    for (const CompileCommand &Entry : Listed->entries())
-      if (isSourceFile(Entry.Filename) ||
-          llvm::is_contained(Entry.CommandLine, "cu"))
-        All.insert(Entry.Filename);
-  // Some builds, such as those of CMake's FindCUDA, list no .cu file.
-  for (const std::string &Folder : Folders)
-    if (!Listed || llvm::none_of(Listed->entries(), [&](const auto &Entry) {
-          return isWithin(Entry.Filename, Folder) &&
-                 StringRef(Entry.Filename).ends_with(".cu");
-        }))
-      for (const std::string &File : codeFilesIn(Folder))
-        if (Listed ? StringRef(File).ends_with(".cu") : isSourceFile(File))
-          All.insert(File);
+  if (!Listed) {
+    for (const std::string &Folder : Folders)
+      llvm::copy_if(codeFilesIn(Folder), std::inserter(All, All.end()),
+                    isSourceFile);
+    return All;
+  }
+  for (const CompileCommand &Entry : Listed->entries())
+    if (isSourceFile(Entry.Filename) ||
+        llvm::is_contained(Entry.CommandLine, "cu"))
+      All.insert(Entry.Filename);
+  for (const std::string &Folder :
+       Wanted.Paths.empty() ? std::vector<std::string>{""} : Folders) {
+    const Unlisted Found = Unlisted::find(*Listed, Folder);
+    All.insert(Found.Built.begin(), Found.Built.end());
+    Unused.insert(Found.Unused.begin(), Found.Unused.end());
+  }
   return All;
+}
+
+void Planner::noteLeftOut() {
+  // One that another file includes is read as part of it.
+  for (const Job &Task : Planned.Jobs)
+    if (!Unused.empty())
+      for (const std::string &File : Scan.of(Task.Build).UserFiles)
+        Unused.erase(File);
+  Planned.LeftOut.assign(Unused.begin(), Unused.end());
 }
 
 bool Planner::isWanted(const std::string &File) const {
@@ -183,6 +198,7 @@ Expected<Project> Planner::plan() {
     return llvm::createStringError(
         "no file that uses CUDA or Thrust is in '" +
         (Folders.empty() ? Listed->path() : Folders.front()) + "'");
+  noteLeftOut();
 
   std::set<std::string> Roots(Folders.begin(), Folders.end());
   llvm::StringSet<> Looked;

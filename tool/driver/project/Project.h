@@ -24,6 +24,8 @@ struct Project {
   std::vector<Job> Jobs;
   /// The project's other source files, which a fix must not break.
   std::vector<Command> Unchecked;
+  /// The .cu files that the database lacks and no job reads.
+  std::vector<std::string> LeftOut;
   /// Whether Jobs has every file of the project that uses CUDA.
   bool IsWhole = false;
   /// Empty if there is none.

@@ -2,9 +2,7 @@
 #include "tool/driver/project/IncludeScan.h"
 #include "tool/driver/project/Revision.h"
 #include "tool/driver/project/SourceTree.h"
-#include "tool/driver/system/Files.h"
 #include "tool/driver/system/Paths.h"
-#include "llvm/Support/Regex.h"
 
 namespace clang::cudatidy {
 
@@ -58,12 +56,6 @@ static void keepShard(Project &Checked, Shard Part) {
   });
 }
 
-static bool hasComputedInclude(const std::string &Path) {
-  static const llvm::Regex Directive("^[ \t]*#[ \t]*include[ \t]+[A-Za-z_]",
-                                     llvm::Regex::Newline);
-  return Directive.match(peekAt(Path));
-}
-
 /// The names, without their folders, of all that a job may read.
 static llvm::StringSet<> namesIn(const Includes &Read) {
   llvm::StringSet<> Names;
@@ -93,13 +85,8 @@ static llvm::Error keepChanged(Project &Checked, StringRef Revision,
     if (!llvm::sys::fs::exists(Path))
       Removed.insert(filename(Path));
   const bool AnyHeader = llvm::any_of(*Changed, isHeaderFile);
-  llvm::StringMap<bool> Verdicts;
   auto MayDiffer = [&](const std::string &Path) {
-    const auto [Known, IsNew] = Verdicts.try_emplace(Path);
-    if (IsNew)
-      Known->second =
-          Changed->contains(Path) || (AnyHeader && hasComputedInclude(Path));
-    return Known->second;
+    return Changed->contains(Path) || (AnyHeader && Scan.computesInclude(Path));
   };
   // The scan does not look into -isystem folders.
   auto HoldsChange = [&](StringRef Flag) {
@@ -129,6 +116,9 @@ Expected<Scope> narrow(Project &Checked, const Selection &Wanted) {
           Exclusions::read(Wanted.Excludes, Checked.Jobs, Whole.Root)
               .moveInto(Whole.Excluded))
     return Failure;
+  llvm::erase_if(Checked.LeftOut, [&](const std::string &File) {
+    return Whole.Excluded.covers(File, Checked.Jobs.front());
+  });
   keepOnly(Checked, [&](const Job &Task) {
     return !Whole.Excluded.covers(Task.Build.File, Task);
   });

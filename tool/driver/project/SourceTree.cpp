@@ -68,9 +68,13 @@ std::vector<std::string> codeFilesIn(StringRef Folder, bool Recursive) {
 
 std::string projectRootOf(StringRef File) {
   const std::string Working = absolutePath(".");
-  StringRef Root = isWithin(File, Working) && Working != "/"
-                       ? StringRef(Working)
-                       : path::parent_path(File);
+  return markedRootOf(File, isWithin(File, Working) && Working != "/"
+                                ? StringRef(Working)
+                                : path::parent_path(File));
+}
+
+std::string markedRootOf(StringRef File, StringRef Least) {
+  StringRef Root = Least;
   for (const StringRef Folder : foldersAbove(File)) {
     if (fs::exists(Folder + "/.git"))
       return Folder.str();

@@ -26,5 +26,7 @@ std::vector<std::string> codeFilesIn(StringRef Folder, bool Recursive = true);
 
 /// The top folder of the project that holds File.
 std::string projectRootOf(StringRef File);
+/// The same by its repository or build files alone, and no lower than Least.
+std::string markedRootOf(StringRef File, StringRef Least);
 
 } // namespace clang::cudatidy
