@@ -2,6 +2,7 @@
 #include "checks/core/Rule.h"
 #include "clang-tidy/GlobList.h"
 #include "tool/driver/project/Filter.h"
+#include "tool/driver/system/Interruption.h"
 #include "tool/fix/Diff.h"
 #include "tool/fix/Export.h"
 #include "tool/fix/FixLoop.h"
@@ -25,6 +26,35 @@ static void printRoutes(ArrayRef<FileResult> Results, const Options &Asked) {
                  << '\n';
 }
 
+static void printDropped(const Summary &Run, const Fixed &State) {
+  for (const DroppedFix &Each : State.Dropped)
+    llvm::errs() << printable(
+                        llvm::formatv("cuda-tidy: {0}:{1}:{2}: dropped the fix "
+                                      "\"{3}\" [{4}], which {5}",
+                                      Run.shown(Each.Where.Path),
+                                      Each.Where.Line, Each.Where.Column,
+                                      Each.Title, Each.Check, Each.Why)
+                            .str())
+                 << '\n';
+}
+
+static void printLeftOut(const Project &Checked, const Options &Asked) {
+  constexpr size_t MostNames = 10;
+  if (Checked.LeftOut.empty())
+    return;
+  const Summary Names({}, {}, Asked.Wanted.Paths);
+  raw_ostream &Out = llvm::errs();
+  Out << "cuda-tidy: warning: left out "
+      << counted(Checked.LeftOut.size(), ".cu file", ".cu files")
+      << " that the database lacks: ";
+  llvm::interleaveComma(
+      ArrayRef(Checked.LeftOut).take_front(MostNames), Out,
+      [&](const std::string &Path) { Out << printable(Names.shown(Path)); });
+  if (Checked.LeftOut.size() > MostNames)
+    Out << " and " << Checked.LeftOut.size() - MostNames << " more";
+  Out << "; name a file to check it, or exclude it\n";
+}
+
 static void printTotals(const Summary &Run, const Fixed &State,
                         const Options &Asked) {
   raw_ostream &Out = llvm::errs();
@@ -32,11 +62,25 @@ static void printTotals(const Summary &Run, const Fixed &State,
     Out << (Asked.Diffs ? "Would apply " : "Applied ")
         << counted(State.Applied.size(), "fix", "fixes") << " to "
         << counted(State.Made.Files.size(), "file", "files") << ". ";
-  Out << "Checked " << counted(Run.Files.size(), "file", "files") << ": "
-      << (Run.Findings.empty()
-              ? "no findings"
-              : counted(Run.Findings.size(), "finding", "findings"))
-      << (State.Applied.empty() || Asked.Diffs ? "" : " left");
+  if (!State.Dropped.empty())
+    Out << "Dropped " << counted(State.Dropped.size(), "fix", "fixes") << ". ";
+  auto FilesThatAre = [&](Status Outcome) -> size_t {
+    return std::ranges::count(Run.Files, Outcome, &Summary::File::Outcome);
+  };
+  const size_t Read = FilesThatAre(Status::Analysed);
+  const size_t Failed = FilesThatAre(Status::Failed);
+  Out << "Checked " << counted(Run.Files.size(), "file", "files");
+  if (Read < Run.Files.size())
+    Out << llvm::formatv(" ({0} read, {1} read with errors, {2} failed)", Read,
+                         FilesThatAre(Status::AnalysedWithErrors), Failed);
+  if (Failed > 0 && Failed == Run.Files.size() && Run.Findings.empty())
+    Out << ": nothing could be analysed";
+  else
+    Out << ": "
+        << (Run.Findings.empty()
+                ? "no findings"
+                : counted(Run.Findings.size(), "finding", "findings"))
+        << (State.Applied.empty() || Asked.Diffs ? "" : " left");
   for (const bool Safe : {true, false})
     if (const auto Count =
             llvm::count_if(Run.Findings, [&](const Finding &Found) {
@@ -76,18 +120,24 @@ static ExitStatus report(const Fixed &State, const Options &Asked,
                          const Scope &Whole, const Baseline &Known) {
   Summary Run(State.Results, State.Remaining, Asked.Wanted.Paths, Whole.Root);
   for (Summary::File &Each : Run.Files)
-    Each.IsExcused = Known.excuses(Each.Path, Each.Outcome);
-  if (Asked.Diffs)
-    printDiff(State.Made, llvm::outs());
-  else
+    Each.IsExcused =
+        !wasInterrupted() && Known.excuses(Each.Path, Each.Outcome);
+  if (!Asked.Diffs)
     Asked.Print(Run, llvm::outs());
+  else if (wasInterrupted())
+    printText(Run, llvm::errs());
+  else
+    printDiff(State.Made, llvm::outs());
   llvm::outs().flush();
   // GitHub would obey a workflow command in a quoted line of source.
   if (Asked.Diffs || Asked.Print != printGitHub)
     printTrouble(Run, llvm::errs());
+  printDropped(Run, State);
+  if (wasInterrupted())
+    llvm::errs() << "cuda-tidy: the run was interrupted, and changed no file\n";
   if (!Asked.IsQuiet)
     printTotals(Run, State, Asked);
-  if (!Run.isComplete())
+  if (!Run.isComplete() || wasInterrupted())
     return NotDone;
   return Run.Findings.empty() || Asked.ExitsZero ? Clean : FindingsRemain;
 }
@@ -130,12 +180,16 @@ Expected<ExitStatus> run(Project Checked, const Options &Asked) {
     return isFilteredOut(Found, Task, Asked.LineFilter);
   });
 
+  std::optional<CaughtInterrupts> Stoppable(std::in_place);
   Fixed State;
   State.Results = Lint.check(
       llvm::to_vector(llvm::make_pointer_range(Checked.Jobs)), Asked.Parsed);
   State.Remaining = Merge.merge(State.Results);
   if (Asked.ShowsStats)
     printRoutes(State.Results, Asked);
+  printLeftOut(Checked, Asked);
+  if (wasInterrupted())
+    return report(State, Asked, *Whole, Known);
   if (!Asked.ExportFixes.empty())
     if (llvm::Error Failure =
             exportFixes(State.Remaining, Asked.AllowsUnsafe, Asked.ExportFixes))
@@ -151,13 +205,13 @@ Expected<ExitStatus> run(Project Checked, const Options &Asked) {
                               .run(State.Results, Asked.Parsed);
   if (!After)
     return After.takeError();
-  if (Asked.Diffs) {
-    // The files on disk keep their findings.
-    After->Results = std::move(State.Results);
-    After->Remaining = std::move(State.Remaining);
-  } else if (llvm::Error Failure = writeChanges(After->Made, Asked.Verify)) {
+  Stoppable.reset();
+  if (wasInterrupted())
+    return report(State, Asked, *Whole, Known);
+  if (Asked.Diffs)
+    After->rewind(std::move(State.Results), std::move(State.Remaining));
+  else if (llvm::Error Failure = writeChanges(After->Made, Asked.Verify))
     return Failure;
-  }
   return report(*After, Asked, *Whole, Known);
 }
 

@@ -1,4 +1,5 @@
 #include "tool/fix/Changes.h"
+#include "checks/core/Tokens.h"
 #include "clang/Format/Format.h"
 #include <set>
 
@@ -53,6 +54,32 @@ Overlay Changes::texts() const {
   for (const auto &[Path, File] : Files)
     Texts[Path] = File.Current;
   return Texts;
+}
+
+unsigned Changes::originOf(const std::string &Path, unsigned Offset) const {
+  const auto File = Files.find(Path);
+  if (File == Files.end())
+    return Offset;
+  for (const tooling::Replacement &Each : File->second.Edits) {
+    if (Offset < Each.getOffset())
+      break;
+    if (Offset < Each.getOffset() + Each.getReplacementText().size())
+      return Each.getOffset();
+    Offset += Each.getLength() - Each.getReplacementText().size();
+  }
+  return Offset;
+}
+
+Location Changes::originOf(Location Where) const {
+  const auto File = Files.find(Where.Path);
+  if (File == Files.end())
+    return Where;
+  Where.Offset = originOf(Where.Path, Where.Offset);
+  StringRef Before = StringRef(File->second.Original).take_front(Where.Offset);
+  Before.consume_front(ByteOrderMark);
+  Where.Line = Before.count('\n') + 1;
+  Where.Column = Before.size() - Before.rfind('\n');
+  return Where;
 }
 
 /// Two fixes that meet end to end may each count on the other's old text.

@@ -22,6 +22,10 @@ struct Changes {
   /// clang-format style of that name.
   llvm::Error apply(ArrayRef<Edit> Edits, StringRef Style);
   Overlay texts() const;
+  /// The offset in the original text of one in the current text. Text that an
+  /// edit wrote comes from where that edit starts.
+  unsigned originOf(const std::string &Path, unsigned Offset) const;
+  Location originOf(Location Where) const;
 };
 
 /// The fixes that can be applied together, each once. An edit that an earlier

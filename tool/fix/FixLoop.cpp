@@ -1,39 +1,9 @@
 #include "tool/fix/FixLoop.h"
 #include "tool/driver/cache/Inputs.h"
-#include "llvm/Support/Regex.h"
+#include "tool/driver/system/Interruption.h"
+#include "tool/fix/Harm.h"
 
 namespace clang::cudatidy {
-
-/// Clang names a lambda or an unnamed type by its line and column, which any
-/// edit above it changes.
-static std::string withoutPositions(std::string Message) {
-  static const llvm::Regex Position(":[0-9]+:[0-9]+\\)");
-  while (Position.match(Message))
-    Message = Position.sub(")", Message);
-  return Message;
-}
-
-/// Names a fix in a way that survives edits elsewhere in its file.
-static std::string identityOf(const Finding &Found) {
-  std::string Identity =
-      pack(Found.Check, withoutPositions(Found.Message), Found.Where.Path);
-  for (const Edit &Each : Found.Remedy->Edits)
-    Identity += Each.Text;
-  return Identity;
-}
-
-static std::optional<std::string> newError(const FileResult &Before,
-                                           const FileResult &After) {
-  llvm::StringMap<int> Known;
-  for (const Note &Error : Before.Errors)
-    ++Known[withoutPositions(Error.Message)];
-  for (const Note &Error : After.Errors)
-    if (--Known[withoutPositions(Error.Message)] < 0)
-      return Error.Message;
-  if (After.HasExplainedErrors && !Before.HasExplainedErrors)
-    return "the code no longer compiles";
-  return std::nullopt;
-}
 
 static bool changesInputOf(const Finding &Found, const FileResult &Result) {
   return llvm::any_of(Found.Remedy->Edits, [&](const Edit &Each) {
@@ -41,17 +11,41 @@ static bool changesInputOf(const Finding &Found, const FileResult &Result) {
   });
 }
 
-std::vector<Finding> FixLoop::findingsOf(ArrayRef<FileResult> Results) {
-  std::vector<Finding> Findings = Merge.merge(Results);
-  std::vector<std::pair<Fix, std::string>> Faulty;
-  for (const Finding &Found : Findings)
-    if (Found.Remedy && Rejected.contains(identityOf(Found)))
-      Faulty.emplace_back(*Found.Remedy, Rejected[identityOf(Found)]);
+/// Takes the fix away from each finding that shares it.
+static void withdraw(const Fix &Remedy, StringRef Why,
+                     MutableArrayRef<Finding> Findings) {
   for (Finding &Found : Findings)
-    for (const auto &[Remedy, Why] : Faulty)
-      if (Found.Remedy == Remedy)
-        withdrawFix(Found, {{}, "no fix: it was tried, and " + Why});
-  return Findings;
+    if (Found.Remedy == Remedy)
+      withdrawFix(Found, {{}, "no fix: it was tried, and " + Why.str()});
+}
+
+void Fixed::rewind(std::vector<FileResult> Originals,
+                   std::vector<Finding> Findings) {
+  Results = std::move(Originals);
+  Remaining = std::move(Findings);
+  for (DroppedFix &Each : Dropped) {
+    Each.Where = Made.originOf(Each.Where);
+    for (const Finding &Found : Remaining)
+      if (Found.Remedy && Found.Check == Each.Check &&
+          Found.Where.Path == Each.Where.Path &&
+          Found.Where.Offset == Each.Where.Offset)
+        withdraw(Fix(*Found.Remedy), Each.Why, Remaining);
+  }
+}
+
+void FixLoop::takeStock(Fixed &State) {
+  State.Remaining = Merge.merge(State.Results);
+  State.Dropped.clear();
+  for (const Finding &Found : State.Remaining) {
+    if (!Found.Remedy || Rejected.empty())
+      continue;
+    const auto Why = Rejected.find(identityOf(Found, State.Made));
+    if (Why == Rejected.end())
+      continue;
+    State.Dropped.push_back(
+        {Found.Where, Found.Check, Found.Remedy->Title, Why->second});
+    withdraw(Fix(*Found.Remedy), Why->second, State.Remaining);
+  }
 }
 
 static std::string keyOfTexts(const FileResult &Result, const Overlay &Texts) {
@@ -90,7 +84,20 @@ std::vector<FileResult> FixLoop::recheck(std::vector<FileResult> Results,
   return Results;
 }
 
-/// Applies the batch if it brings no error. Otherwise narrows it down, until a
+std::optional<std::string> FixLoop::harmIn(size_t Job, const FileResult &Before,
+                                           const FileResult &After,
+                                           const Changes &Trial) const {
+  if (const std::optional<std::string> Error = newError(Before, After))
+    return "brought the error \"" + *Error + "\"";
+  if (!Unwanted.empty())
+    for (const Finding &Found : After.Findings)
+      if (Unwanted.contains({Job, siteOf(Found, Trial)}))
+        return "brought the finding \"" + Found.Message + "\" [" + Found.Check +
+               "]";
+  return std::nullopt;
+}
+
+/// Applies the batch if it does no harm. Otherwise narrows it down, until a
 /// part applies or one fix is to blame. The rest come up again in the next
 /// pass.
 llvm::Error FixLoop::applyMost(Batch Fixes, Fixed &State) {
@@ -107,25 +114,28 @@ llvm::Error FixLoop::applyMost(Batch Fixes, Fixed &State) {
       return Failure;
     std::vector<FileResult> Results =
         recheck(State.Results, Changed, Trial.texts(), Depth::Declarations);
+    if (wasInterrupted())
+      return llvm::Error::success();
 
     Batch Innocent = Fixes;
-    std::optional<std::string> Error;
-    for (const auto &[Before, After] : llvm::zip(State.Results, Results))
-      if (std::optional<std::string> Brought = newError(Before, After)) {
-        Error = std::move(Brought);
+    std::optional<std::string> Harm;
+    for (const auto &[Job, Before, After] :
+         llvm::enumerate(State.Results, Results))
+      if (auto Brought = harmIn(Job, Before, After, Trial)) {
+        Harm = std::move(Brought);
         llvm::erase_if(Innocent, [&](const Finding *Found) {
           return changesInputOf(*Found, Before);
         });
       }
-    if (!Error) {
+    if (!Harm) {
+      watchForCycles(Fixes, State.Made);
       State.Made = std::move(Trial);
       State.Results = std::move(Results);
       llvm::append_range(State.Applied, llvm::make_pointee_range(Fixes));
       return llvm::Error::success();
     }
     if (Fixes.size() == 1) {
-      Rejected[identityOf(*Fixes.front())] =
-          "brought the error \"" + *Error + "\"";
+      Rejected[identityOf(*Fixes.front(), State.Made)] = *Harm;
       return llvm::Error::success();
     }
     if (Innocent.empty())
@@ -135,28 +145,46 @@ llvm::Error FixLoop::applyMost(Batch Fixes, Fixed &State) {
   }
 }
 
+void FixLoop::watchForCycles(const Batch &Fixes, const Changes &Made) {
+  constexpr unsigned MostRepeats = 3;
+  // Fixes that feed each other may differ each time. But one `return` may also
+  // need many that are sound, a pass for each.
+  constexpr size_t MostAtOnePlace = 64;
+  for (const Finding *Found : Fixes) {
+    const Location &Where = Found->Where;
+    std::vector<std::string> &Here = History[pack(
+        Found->Check, Where.Path, Made.originOf(Where.Path, Where.Offset))];
+    Here.push_back(identityOf(*Found, Made));
+    const bool Repeats = llvm::count(Here, Here.back()) == MostRepeats;
+    if (Repeats || Here.size() == MostAtOnePlace) {
+      Rejected[Repeats ? Here.back() : Here.front()] =
+          "did not settle: the finding kept coming back";
+      IsCycling = true;
+    }
+  }
+}
+
 Expected<bool> FixLoop::converge(Fixed &State) {
-  // Fixes that undo or feed each other would otherwise go on for ever.
-  constexpr int MostPasses = 100;
-  for (int Pass = 0; Pass < MostPasses; ++Pass) {
-    State.Remaining = findingsOf(State.Results);
+  History.clear();
+  for (IsCycling = false; !IsCycling && !wasInterrupted();) {
+    takeStock(State);
     const Batch Fixes = compatibleFixes(State.Remaining, AllowsUnsafe);
     if (Fixes.empty())
       return true;
     if (llvm::Error Failure = applyMost(Fixes, State))
       return Failure;
   }
-  // There is no telling which fix began it, so the file keeps none.
-  const size_t Known = Rejected.size();
-  if (!State.Applied.empty())
-    for (const Finding &Found : State.Applied)
-      if (Found.Where.Path == State.Applied.back().Where.Path)
-        Rejected[identityOf(Found)] = "the fixes in this file did not settle";
-  if (Rejected.size() == Known)
-    return llvm::createStringError(
-        "the fixes did not settle in %d passes, so none was applied",
-        MostPasses);
   return false;
+}
+
+bool FixLoop::banNewFindings(const Fixed &State,
+                             ArrayRef<FileResult> Originals) {
+  const size_t Known = Unwanted.size();
+  for (const auto &[Job, Original, After] :
+       llvm::enumerate(Originals, State.Results))
+    for (const Finding *Found : newFindings(Original, After, State.Made))
+      Unwanted.emplace(Job, siteOf(*Found, State.Made));
+  return Unwanted.size() > Known;
 }
 
 /// The edits' offsets are true only for the texts that were analysed.
@@ -210,7 +238,8 @@ Expected<Fixed> FixLoop::run(std::vector<FileResult> Results, Depth Parsed) {
       }
     if (Trouble)
       return Trouble;
-    if (IsSettled && !deepenWhereBroken(State, Results))
+    if (wasInterrupted() || (IsSettled && !banNewFindings(State, Results) &&
+                             !deepenWhereBroken(State, Results)))
       return State;
   }
 }

@@ -36,6 +36,6 @@ for edited in ("// mine\n" + many, "// shorter\n"):
     assert source.read_text() == edited
 
 errors, status = fix_while(lambda tool: tool.send_signal(signal.SIGTERM))
-assert status == -signal.SIGTERM, errors
+assert status == 2 and "was interrupted" in errors, errors
 assert source.read_text() == many
 assert not list(Path().glob("many.cu?*"))

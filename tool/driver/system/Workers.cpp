@@ -1,4 +1,5 @@
 #include "tool/driver/system/Workers.h"
+#include "tool/driver/system/Interruption.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ProgramStack.h"
 #include <csignal>
@@ -105,6 +106,16 @@ Expected<std::string> finish(Worker &Ended) {
   return std::move(Ended.Output);
 }
 
+void stop(Worker &Unfinished) {
+  kill(Unfinished.Process, SIGKILL);
+  llvm::consumeError(finish(Unfinished).takeError());
+}
+
+llvm::Error interruption() {
+  return llvm::createStringError(std::errc::operation_canceled,
+                                 "the run was interrupted");
+}
+
 } // namespace
 
 void abandonTask(StringRef Why) {
@@ -120,6 +131,15 @@ void Workers::run(
   constexpr StringRef ClearLine = "\r\033[K";
   std::list<Worker> Running;
   for (size_t Next = 0; Next < Tasks || !Running.empty();) {
+    if (wasInterrupted()) {
+      for (Worker &Each : Running) {
+        stop(Each);
+        Done(Each.Task, interruption());
+      }
+      for (; Next < Tasks; ++Next)
+        Done(Next, interruption());
+      break;
+    }
     for (; Next < Tasks && Running.size() < Count; ++Next) {
       if (ShowsProgress)
         llvm::errs() << ClearLine << '[' << Next + 1 << '/' << Tasks << "] "
@@ -144,8 +164,7 @@ void Workers::run(
       }
       if (Timeout.count() == 0 || Clock::now() - Each.Start < Timeout)
         return false;
-      kill(Each.Process, SIGKILL);
-      llvm::consumeError(finish(Each).takeError());
+      stop(Each);
       Done(Each.Task,
            llvm::createStringError(std::errc::operation_canceled,
                                    "timed out after %g seconds; see --timeout",

@@ -16,7 +16,8 @@ struct Workers {
   bool ShowsProgress = false;
 
   /// Calls Work for each index below Tasks in a process of its own, and hands
-  /// what it returns to Done in this one, in the order of finishing.
+  /// what it returns to Done in this one, in the order of finishing. After
+  /// an interrupt, the unfinished tasks fail with `operation_canceled`.
   void run(StringRef Activity, size_t Tasks,
            llvm::function_ref<std::string(size_t)> Work,
            llvm::function_ref<void(size_t, Expected<std::string>)> Done) const;
