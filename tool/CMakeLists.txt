@@ -11,6 +11,13 @@ llvm_map_components_to_libnames(llvm_libraries
 target_link_libraries(clang-libraries INTERFACE ${llvm_libraries})
 target_link_options(clang-libraries INTERFACE
   LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id=fast)
+if(CMAKE_BUILD_TYPE STREQUAL "Checked")
+  # The linker keeps the first copy of an inline function, and ours are slow.
+  foreach(name Sema AST Lex Basic Serialization Parse)
+    target_link_options(clang-libraries INTERFACE
+      LINKER:--whole-archive,${LLVM_LIBRARY_DIR}/libclang${name}.a,--no-whole-archive)
+  endforeach()
+endif()
 add_link_options(-B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld)
 
 # Has the linker redirect each function whose mangled name is in a file.
