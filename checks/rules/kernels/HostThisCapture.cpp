@@ -1,4 +1,4 @@
-#include "checks/analysis/Facts.h"
+#include "checks/analysis/memory/facts/Facts.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/ExecutionSpace.h"

@@ -1,5 +1,5 @@
-#include "checks/analysis/Faults.h"
-#include "checks/analysis/ThreadDependence.h"
+#include "checks/analysis/kernel/ThreadDependence.h"
+#include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/core/Mentions.h"
 #include "checks/rewrite/Editor.h"

@@ -1,4 +1,4 @@
-#include "checks/analysis/ThreadDependence.h"
+#include "checks/analysis/kernel/ThreadDependence.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/rewrite/Editor.h"

@@ -1,5 +1,5 @@
-#include "checks/analysis/Faults.h"
-#include "checks/analysis/Layout.h"
+#include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/cuda/IndexBound.h"
@@ -158,7 +158,7 @@ private:
         inspectAllocation(TU, Use, ByBound);
     for (const auto &Found : faults(Facts.Accesses, [&](const Access &Use) {
            return Counts.contains(Use.Site) && Use.overruns() &&
-                  !Use.IsGuarded && Use.Pointer.Now.Size != Amount() &&
+                  !Use.IsGuarded && Use.Pointer.Now.Size != Term() &&
                   !Reported.contains(Use.Site) &&
                   !Reported.contains(Use.Pointer.Target->Origin) &&
                   !isAddressOfHolder(Use.Node);
@@ -207,11 +207,11 @@ private:
     const Reading *Bytes = Use[Role::Bytes];
     if (Copy == Counts.end() || !lacksUnit(Copy->second) || !Bytes ||
         !Bytes->Number || Bytes->IsInBytes ||
-        restsOnSizeOf(Copy->second.Bytes) || Bytes->Number == Amount() ||
-        Bytes->Number == Amount(Copy->second.ElementSize))
+        restsOnSizeOf(Copy->second.Bytes) || Bytes->Number == Term() ||
+        Bytes->Number == Term(Copy->second.ElementSize))
       return nullptr;
     for (const Reading *Each : {Use[Role::Destination], Use[Role::Source]})
-      if (Each && Each->Target && Each->Number == Amount() &&
+      if (Each && Each->Target && Each->Number == Term() &&
           (!Each->is(Memory::Kind::Allocation) || Each->Target->IsSizedByType ||
            Each->Target->Allocator >= Family::New) &&
           *Bytes->Number * Copy->second.ElementSize == Each->Now.Size)
@@ -243,9 +243,9 @@ private:
 
   /// Finds the allocations that later code shows to be sized in elements.
   void inspectAllocation(Unit &TU, const Access &Use, bool ByBound) {
-    const std::optional<Amount> &Size = Use.Pointer.Now.Size;
+    const std::optional<Term> &Size = Use.Pointer.Now.Size;
     const auto *const Made = Counts.find(Use.Pointer.Target->Origin);
-    if (!Size || Size == Amount() || Use.Pointer.Number != Amount() ||
+    if (!Size || Size == Term() || Use.Pointer.Number != Term() ||
         Made == Counts.end() || !lacksUnit(Made->second))
       return;
     if (!ByBound) {
@@ -311,7 +311,7 @@ private:
   /// The count that the call's device memory was allocated with.
   const Count *allocationFor(const Count &Copy, Unit &TU) const {
     for (const Access &Use : TU.get<MemoryFacts>().Accesses)
-      if (Use.Site == Copy.Site->Node && Use.Pointer.Number == Amount())
+      if (Use.Site == Copy.Site->Node && Use.Pointer.Number == Term())
         if (const auto *const Made = Counts.find(Use.Pointer.Target->Origin);
             Made != Counts.end() && Made->second.SizeOf &&
             !hasWrongSizeOf(Made->second, TU.AST) &&

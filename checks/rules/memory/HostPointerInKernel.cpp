@@ -1,5 +1,5 @@
-#include "checks/analysis/Faults.h"
-#include "checks/analysis/HostMemoryOnDevice.h"
+#include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/HostMemoryOnDevice.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/Positions.h"
 #include "checks/rewrite/Placement.h"
@@ -42,7 +42,7 @@ void passDeviceCopy(Editor &Edits, const Access &Use, const Launch &Start,
                        : Addressed    ? Addressed
                                       : definingValue(Use.Node, TU);
   const auto Kind = containerOf(Object->getType());
-  if (Use.Pointer.Number != Amount() || !variableOf(Object) ||
+  if (Use.Pointer.Number != Term() || !variableOf(Object) ||
       !isInScope(variableOf(Object), Start.Node, TU) ||
       (Writes && Start.Stream) ||
       !(Kind ? Kind->IsVector

@@ -1,4 +1,4 @@
-#include "checks/analysis/Faults.h"
+#include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Placement.h"

@@ -1,4 +1,4 @@
-#include "checks/analysis/Layout.h"
+#include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/RuntimeApi.h"
 #include "checks/rewrite/Placement.h"

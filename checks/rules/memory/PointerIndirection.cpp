@@ -1,5 +1,5 @@
-#include "checks/analysis/Faults.h"
-#include "checks/analysis/Layout.h"
+#include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/rewrite/Editor.h"
@@ -137,14 +137,14 @@ private:
         Use[Operand]->space() == Space::Managed)
       return;
     const bool IsPlain = isa<VarDecl>(variableOf(Pointer));
-    const std::optional<Amount> Bytes =
+    const std::optional<Term> Bytes =
         Use[Role::Bytes] ? Use[Role::Bytes]->Number : std::nullopt;
     const bool WantsDevice = Use.Site.Api->Does == ApiFunction::Effect::Set ||
                              kindSaysDevice(Use.Site, Operand, TU.AST) == true;
     const bool IsOfOtherSize =
         Bytes && !Bytes->soleUnknown() &&
         (Bytes !=
-             Amount(
+             Term(
                  TU.AST.getTypeSizeInChars(Pointer->getType()).getQuantity()) ||
          isSizeOfElement(Use.Site[Role::Bytes], Pointer, TU));
     if (Operand != Role::Freed &&

@@ -1,5 +1,5 @@
-#include "checks/analysis/Faults.h"
-#include "checks/analysis/HostMemoryOnDevice.h"
+#include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/HostMemoryOnDevice.h"
 #include "checks/core/Check.h"
 
 namespace clang::cudatidy {

@@ -1,4 +1,4 @@
-#include "checks/analysis/Faults.h"
+#include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/Types.h"
 #include "checks/rewrite/Placement.h"
@@ -55,7 +55,7 @@ Claim takeAgain(Unit &TU, const Access &Use, const VarDecl *Pointer) {
        Each = Each->Caller)
     End = Each->Site;
   if (Use.Pointer.Trail->Before || Pointer->getType().isConstQualified() ||
-      !isInScope(Pointer, End, TU) || Use.Pointer.Number != Amount() ||
+      !isInScope(Pointer, End, TU) || Use.Pointer.Number != Term() ||
       Use.Pointer.Trail->Stored != Pointer->getInit() ||
       !hasSteadyIndices(Pointer->getInit(), TU))
     Edits.decline(Pointer->getLocation(),

@@ -1,4 +1,4 @@
-#include "checks/analysis/Faults.h"
+#include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/core/Mentions.h"
 #include "checks/cuda/IndexBound.h"
@@ -16,7 +16,7 @@ bool isPastTheEnd(const Access &Use) {
     return false;
   // A copy that is too long for a vector with elements is cuda-byte-count's.
   const std::optional<Call> Site = callOf(Use.Site);
-  return Vector.Size == Amount() ||
+  return Vector.Size == Term() ||
          (Use.overruns() && (!Site || algorithmCallOf(*Site)));
 }
 
@@ -28,7 +28,7 @@ std::pair<const Expr *, std::string> expectedCount(Editor &Edits,
   const Expr *Count =
       Site ? boundAtLaunch(Use.Use, Use.Site, TU) : boundOfIndex(Use.Node, TU);
   if (const auto Algorithm = Site ? algorithmCallOf(*Site) : std::nullopt;
-      Algorithm && Use.Bytes && Use.Pointer.Number == Amount() &&
+      Algorithm && Use.Bytes && Use.Pointer.Number == Term() &&
       !Algorithm->has(Algorithm::JoinsRanges)) {
     const Position First = positionOf(Algorithm->Arguments[0], TU);
     const Position Last = positionOf(Algorithm->Arguments[1], TU);
@@ -131,7 +131,7 @@ private:
       const Reading &Pointer = Found.Seen.Pointer;
       if (!Reported.insert(Pointer.Target->Origin).second)
         continue;
-      const bool IsEmpty = Pointer.Now.Size == Amount();
+      const bool IsEmpty = Pointer.Now.Size == Term();
       const ValueDecl *Vector = Pointer.Target->Variable;
       Report &Entry = report(
           Found.Where,

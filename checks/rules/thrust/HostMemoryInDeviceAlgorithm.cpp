@@ -1,5 +1,5 @@
-#include "checks/analysis/Faults.h"
-#include "checks/analysis/Layout.h"
+#include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/Functors.h"
 #include "checks/cuda/Positions.h"

@@ -43,23 +43,23 @@ bool narrows(QualType From, QualType To, const ASTContext &AST) {
 QualType sumType(const AlgorithmCall &Site, int Init, ASTContext &AST) {
   const StringRef Name = Site.Row->Name;
   const bool ByKey = Name.ends_with("by_key");
-  QualType Term = valueTypeOf(Site.Arguments[ByKey ? 2 : 0]->getType());
+  QualType Addend = valueTypeOf(Site.Arguments[ByKey ? 2 : 0]->getType());
   if (Name.starts_with("transform"))
-    Term = resultOf(Site.Arguments[Init - 1], Term, AST);
+    Addend = resultOf(Site.Arguments[Init - 1], Addend, AST);
   if (Name == "inner_product") {
     if (const QualType Second = valueTypeOf(Site.Arguments[2]->getType());
-        narrows(Second, Term, AST))
-      Term = Second;
+        narrows(Second, Addend, AST))
+      Addend = Second;
     if (const Expr *Product = Site.argument(Init + 2))
-      Term = resultOf(Product, Term, AST);
+      Addend = resultOf(Product, Addend, AST);
   }
   const Expr *Combine = Site.argument(Init + (ByKey ? 2 : 1));
-  const QualType Sum = Combine ? resultOf(Combine, Term, AST) : Term;
+  const QualType Sum = Combine ? resultOf(Combine, Addend, AST) : Addend;
   // Whole numbers stay whole, even if a functor carries them as floats.
-  return isNumber(Term) && isNumber(Sum) && Sum->isFloatingType() &&
-                 !Term->isFloatingType() &&
+  return isNumber(Addend) && isNumber(Sum) && Sum->isFloatingType() &&
+                 !Addend->isFloatingType() &&
                  Site.Arguments[Init]->getType()->isIntegerType()
-             ? Term
+             ? Addend
              : Sum;
 }
 

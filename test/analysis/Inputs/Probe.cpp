@@ -2,14 +2,14 @@
 // rule. It describes the argument of each cudaHostUnregister call, a function
 // that the analysis records and that changes nothing.
 
-#include "checks/analysis/Faults.h"
+#include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "clang-tidy/ClangTidyModule.h"
 
 namespace clang::cudatidy {
 namespace {
 
-std::string spell(const std::optional<Amount> &Number) {
+std::string spell(const std::optional<Term> &Number) {
   if (!Number)
     return "?";
   return Number->constant() ? std::to_string(*Number->constant())

@@ -1,0 +1,73 @@
+#include "checks/analysis/memory/facts/Layout.h"
+#include "checks/cuda/Types.h"
+#include "clang/AST/RecordLayout.h"
+
+namespace clang::cudatidy {
+
+static bool hasLayout(const RecordDecl *Record) {
+  const RecordDecl *Definition = Record ? Record->getDefinition() : nullptr;
+  return Definition && !Definition->isInvalidDecl() &&
+         Definition->isCompleteDefinition() && !Definition->isDependentType();
+}
+
+std::optional<int64_t> sizeOf(QualType Type, const ASTContext &AST) {
+  if (Type.isNull() || Type->isDependentType() || Type->containsErrors() ||
+      Type->isUndeducedType() || Type->isPlaceholderType() ||
+      !Type->isObjectType() || Type->isIncompleteType() ||
+      !Type->isConstantSizeType())
+    return std::nullopt;
+  const RecordDecl *Record = AST.getBaseElementType(Type)->getAsRecordDecl();
+  if (Record && !hasLayout(Record))
+    return std::nullopt;
+  return AST.getTypeSizeInChars(Type).getQuantity();
+}
+
+std::optional<int64_t> offsetOf(const FieldDecl *Field) {
+  if (!hasLayout(Field->getParent()) || Field->isBitField())
+    return std::nullopt;
+  return Field->getASTContext().getFieldOffset(Field) / CHAR_BIT;
+}
+
+std::optional<int64_t> offsetOf(const CXXBaseSpecifier &Base,
+                                const CXXRecordDecl *Derived) {
+  if (!hasLayout(Derived) || Base.isVirtual())
+    return std::nullopt;
+  return Derived->getASTContext()
+      .getASTRecordLayout(Derived)
+      .getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
+      .getQuantity();
+}
+
+static QualType handled(QualType Type) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type.getNonReferenceType()->getAsCXXRecordDecl());
+  const StringRef Name = nameOf(Class);
+  auto IsAnyOf = [&](std::initializer_list<StringRef> Names) {
+    return llvm::is_contained(Names, Name) &&
+           (isInThrust(Class) || isInStd(Class));
+  };
+  if (IsAnyOf({"normal_iterator", "__normal_iterator"}))
+    return pointeeOf(typeArgument(Class, 0));
+  if (!IsAnyOf({"device_ptr", "pointer", "device_reference", "reference",
+                "unique_ptr", "shared_ptr", "__shared_ptr",
+                "__shared_ptr_access", "span"}))
+    return {};
+  const QualType Held = typeArgument(Class, 0);
+  return !Held.isNull() && Held->isIncompleteArrayType() ? pointeeOf(Held)
+                                                         : Held;
+}
+
+bool isHandle(QualType Type) { return !handled(Type).isNull(); }
+
+bool isScalar(QualType Type) { return Type->isScalarType() || isHandle(Type); }
+
+QualType pointeeOf(QualType Type) {
+  if (Type.isNull())
+    return {};
+  Type = Type.getNonReferenceType();
+  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    return Array->getElementType();
+  return Type->isPointerType() ? Type->getPointeeType() : handled(Type);
+}
+
+} // namespace clang::cudatidy

@@ -1,0 +1,38 @@
+// What kind of memory a pointer member or a global pointer holds, judged by
+// everything that the unit stores in it. This is what a method knows of its
+// object when the caller is not in sight.
+
+#pragma once
+
+#include "checks/analysis/memory/state/Value.h"
+
+namespace clang::cudatidy {
+
+class Holders {
+public:
+  explicit Holders(Unit &TU) : TU(TU) {}
+
+  static bool isHolder(const ValueDecl *Named);
+
+  /// A null target stands for a pointer that may be anything.
+  void noteStore(const ValueDecl *Holder, const Block *Target) {
+    Stored[Holder].push_back(Target);
+  }
+  /// Records that the analysis has followed what this use of a holder does.
+  void noteVisit(const Expr *Use) { Visited.insert(Use); }
+
+  /// Fills in the blocks that were read from holders. Call it last.
+  void resolve(std::deque<Block> &Blocks, bool MayRegister);
+
+private:
+  /// A block that has what all the stored ones share, or null.
+  const Memory *commonTo(const ValueDecl *Holder);
+  bool hasUnseenStores(const ValueDecl *Holder) const;
+
+  Unit &TU;
+  llvm::DenseMap<const ValueDecl *, std::vector<const Block *>> Stored;
+  llvm::DenseSet<const Expr *> Visited;
+  std::map<const ValueDecl *, std::optional<Memory>> Common;
+};
+
+} // namespace clang::cudatidy
