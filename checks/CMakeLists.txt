@@ -1,8 +1,16 @@
 add_layer(core core)
 add_layer(cuda cuda core)
-add_layer(analysis analysis cuda)
+add_layer(symbolic analysis/symbolic)
+add_layer(facts analysis/memory/facts symbolic cuda)
+add_layer(state analysis/memory/state facts)
+add_layer(models analysis/models state)
+add_layer(interpreter analysis/memory/interpreter state)
+add_layer(kernel analysis/kernel facts)
+# These are linked, but their headers stay out of sight.
+target_link_libraries(interpreter INTERFACE $<LINK_ONLY:models>)
+target_link_libraries(kernel INTERFACE $<LINK_ONLY:interpreter>)
 add_layer(rewrite rewrite cuda)
-add_layer(rules rules analysis rewrite)
+add_layer(rules rules kernel rewrite)
 
 add_library(checks STATIC Module.cpp)
 target_link_libraries(checks PUBLIC core PRIVATE rules)

@@ -10,10 +10,6 @@ foreach(suite IN LISTS entries)
   endif()
 endforeach()
 
-add_library(AnalysisProbe MODULE analysis/Inputs/Probe.cpp)
-target_link_libraries(AnalysisProbe PRIVATE analysis)
-target_precompile_headers(AnalysisProbe REUSE_FROM precompiled)
-
 # Other builds only compile the fuzzers, so that they are linted and do not rot.
 foreach(fuzzer FuzzBaselines FuzzCommands)
   add_library(${fuzzer}Entry OBJECT robustness/Inputs/${fuzzer}.cpp)

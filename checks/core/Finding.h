@@ -31,6 +31,14 @@ struct Note {
   bool operator==(const Note &) const = default;
 };
 
+/// A place where the analysis gave up, and the name of the limit that it met.
+struct LimitReached {
+  std::string Name;
+  Location Where;
+
+  auto operator<=>(const LimitReached &) const = default;
+};
+
 struct Edit {
   std::string Path;
   unsigned Offset = 0;

@@ -3,116 +3,6 @@
 
 namespace clang::cudatidy {
 
-static constexpr unsigned Apart = Algorithm::NeverInPlace;
-static constexpr unsigned Crosses = Algorithm::CrossesSystems;
-static constexpr unsigned Finds = Algorithm::ReturnsInput;
-static constexpr unsigned Writes = Algorithm::ReturnsOutput;
-
-static constexpr Algorithm Table[] = {
-    {"accumulate", "bev"},
-    {"adjacent_difference", "beo", Writes},
-    {"adjacent_find", "be", Finds},
-    {"all_of", "be"},
-    {"any_of", "be"},
-    {"binary_search", "bebep be"},
-    {"copy", "beo", Crosses | Writes},
-    {"copy_if", "beip bep", Apart | Writes},
-    {"copy_n", "bno", Crosses | Writes},
-    {"count", "be"},
-    {"count_if", "be"},
-    {"equal", "bebe bei"},
-    {"equal_range", "be"},
-    {"exclusive_scan", "beov", Writes},
-    {"exclusive_scan_by_key", "beiov", Writes},
-    {"fill", "Be"},
-    {"fill_n", "Bn", Finds},
-    {"find", "be", Finds},
-    {"find_if", "be", Finds},
-    {"find_if_not", "be", Finds},
-    {"for_each", "Be"},
-    {"for_each_n", "Bn", Finds},
-    {"gather", "belo", Apart | Writes},
-    {"gather_if", "beilp", Apart | Writes},
-    {"generate", "Be"},
-    {"generate_n", "Bn", Finds},
-    {"inclusive_scan", "beo", Writes},
-    {"inclusive_scan_by_key", "beio", Writes},
-    {"inner_product", "beiv"},
-    {"iota", "Be"},
-    {"is_partitioned", "be"},
-    {"is_sorted", "be"},
-    {"is_sorted_until", "be", Finds},
-    {"lower_bound", "bebep be", Finds},
-    {"make_heap", "Be"},
-    {"max_element", "be", Finds},
-    {"merge", "bebeo", Apart | Writes | Algorithm::JoinsRanges},
-    {"merge_by_key", "bebellpp", Apart},
-    {"min_element", "be", Finds},
-    {"minmax_element", "be"},
-    {"mismatch", "bebe bei"},
-    {"none_of", "be"},
-    {"nth_element", "B_e"},
-    {"partial_sort", "B_e"},
-    {"partial_sum", "beo", Writes},
-    {"partition", "Bei Be", Finds},
-    {"partition_copy", "beipp bepp", Apart},
-    {"partition_point", "be", Finds},
-    {"reduce", "bev"},
-    {"reduce_by_key", "beipp", Apart},
-    {"remove", "Be", Finds},
-    {"remove_copy", "bep", Apart | Writes},
-    {"remove_copy_if", "beip bep", Apart | Writes},
-    {"remove_if", "Bei Be", Finds},
-    {"replace", "Be"},
-    {"replace_copy", "beo", Writes},
-    {"replace_copy_if", "beio beo", Writes},
-    {"replace_if", "Bei Be"},
-    {"reverse", "Be"},
-    {"reverse_copy", "beo", Apart | Writes},
-    {"rotate", "B_e", Finds},
-    {"scatter", "beip", Apart},
-    {"scatter_if", "beiip", Apart},
-    {"search", "bebe", Finds},
-    {"sequence", "Be"},
-    {"set_difference", "bebep", Apart | Writes},
-    {"set_difference_by_key", "bebellpp", Apart},
-    {"set_intersection", "bebep", Apart | Writes},
-    {"set_intersection_by_key", "bebelpp", Apart},
-    {"set_symmetric_difference", "bebep", Apart | Writes},
-    {"set_symmetric_difference_by_key", "bebellpp", Apart},
-    {"set_union", "bebep", Apart | Writes},
-    {"set_union_by_key", "bebellpp", Apart},
-    {"shuffle", "Be"},
-    {"shuffle_copy", "beo", Apart},
-    {"sort", "Be"},
-    {"sort_by_key", "BeI", Apart},
-    {"stable_partition", "Bei Be", Finds},
-    {"stable_partition_copy", "beipp bepp", Apart},
-    {"stable_sort", "Be"},
-    {"stable_sort_by_key", "BeI", Apart},
-    {"swap_ranges", "BeI"},
-    {"tabulate", "Be"},
-    {"transform", "beio beo", Writes},
-    {"transform_exclusive_scan", "beo_v", Writes},
-    {"transform_if", "beiip beip bep", Writes},
-    {"transform_inclusive_scan", "beo", Writes},
-    {"transform_reduce", "be_v"},
-    {"uninitialized_copy", "beo", Crosses | Writes},
-    {"uninitialized_copy_n", "bno", Crosses | Writes},
-    {"uninitialized_fill", "Be"},
-    {"uninitialized_fill_n", "Bn", Finds},
-    {"unique", "Be", Finds},
-    {"unique_by_key", "BeI", Apart},
-    {"unique_by_key_copy", "beipp", Apart},
-    {"unique_copy", "bep", Apart | Writes},
-    {"unique_count", "be"},
-    {"upper_bound", "bebep be", Finds},
-};
-
-static bool isIteratorLetter(char Letter) {
-  return !StringRef("nv_").contains(Letter);
-}
-
 static bool isIteratorType(QualType Type) {
   Type = Type.getNonReferenceType();
   const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
@@ -199,7 +89,8 @@ static bool deviceSystemIsCuda(const FunctionDecl *Algorithm) {
 }
 
 bool AlgorithmCall::isIterator(size_t Index) const {
-  return isIteratorLetter(static_cast<char>(operand(Index)));
+  return !llvm::is_contained({Operand::Count, Operand::Init, Operand::Other},
+                             operand(Index));
 }
 
 Side AlgorithmCall::side() const {
@@ -236,11 +127,8 @@ std::string AlgorithmCall::name() const {
 }
 
 std::optional<AlgorithmCall> algorithmCallOf(const Call &Site) {
-  const StringRef Name = nameOf(Site.Callee);
-  const Algorithm *Row = llvm::partition_point(
-      Table, [&](const Algorithm &Each) { return Each.Name < Name; });
-  if (Row == std::end(Table) || Row->Name != Name || Site.Arguments.empty() ||
-      isa<CXXMethodDecl>(Site.Callee) ||
+  const Algorithm *Row = algorithmNamed(nameOf(Site.Callee));
+  if (!Row || Site.Arguments.empty() || isa<CXXMethodDecl>(Site.Callee) ||
       !(isInThrust(Site.Callee) || isInStd(Site.Callee)))
     return std::nullopt;
 
@@ -249,7 +137,7 @@ std::optional<AlgorithmCall> algorithmCallOf(const Call &Site) {
     Read.Policy = Read.Arguments.front();
     Read.Arguments.erase(Read.Arguments.begin());
   }
-  for (const StringRef Form : llvm::split(Row->Forms, ' ')) {
+  for (const ArrayRef<Operand> Form : Row->Forms) {
     Read.Form = Form;
     if (llvm::all_of(llvm::seq(Form.size()), [&](size_t Index) {
           return !Read.isIterator(Index) ||

@@ -1,63 +1,34 @@
-// One table of what Thrust's algorithms, and their namesakes in the standard
-// library, do with each argument, and where a call of one runs.
+// Calls of Thrust's algorithms and of their namesakes in the standard library,
+// and where each one runs.
 
 #pragma once
 
 #include "checks/core/Sides.h"
 #include "checks/cuda/Calls.h"
+#include "checks/cuda/libraries/Thrust.h"
 
 namespace clang::cudatidy {
-
-/// What an argument is for. The letters spell the rows of the table.
-enum class Operand : char {
-  First = 'b',        ///< The start of a range that is read.
-  FirstChanged = 'B', ///< The start of a range that is changed in place.
-  Last = 'e',         ///< The end of the range before it.
-  Input = 'i',        ///< Another input, as long as the first range.
-  InputChanged = 'I', ///< The same, changed in place.
-  Lookup = 'l',       ///< An input of unknown length.
-  Output = 'o',       ///< An output as long as the first range.
-  SomeOutput = 'p',   ///< An output of unknown length.
-  Count = 'n',
-  Init = 'v', ///< An initial value, which gives the sum its type.
-  Other = '_',
-};
-
-struct Algorithm {
-  enum Trait : uint8_t {
-    /// No output may start where an input does.
-    NeverInPlace = 1,
-    /// Thrust moves the data if its input and output are on different sides.
-    CrossesSystems = 2,
-    /// The result is an iterator into the first range.
-    ReturnsInput = 4,
-    /// The result is an iterator into the output.
-    ReturnsOutput = 8,
-    /// The output is as long as both ranges together.
-    JoinsRanges = 16,
-  };
-
-  llvm::StringLiteral Name;
-  /// The Operands of each overload, without the policy and split by spaces.
-  /// The first whose iterators match the call is taken.
-  llvm::StringLiteral Forms;
-  unsigned Traits = 0;
-};
 
 struct AlgorithmCall : Call {
   const Algorithm *Row = nullptr;
   bool IsStd = false;
   /// The execution policy, which is not in Arguments.
   const Expr *Policy = nullptr;
-  StringRef Form;
+  ArrayRef<Operand> Form;
 
   Operand operand(size_t Index) const {
-    return Index < Form.size() ? static_cast<Operand>(Form[Index])
-                               : Operand::Other;
+    return Index < Form.size() ? Form[Index] : Operand::Other;
+  }
+  /// The position of the first argument that is such an operand, or -1.
+  int position(Operand Wanted) const {
+    const Operand *Found = llvm::find(Form, Wanted);
+    return Found == Form.end() ? -1 : static_cast<int>(Found - Form.begin());
   }
   bool isIterator(size_t Index) const;
   bool writes(size_t Index) const {
-    return StringRef("BIop").contains(static_cast<char>(operand(Index)));
+    using enum Operand;
+    return llvm::is_contained({FirstChanged, InputChanged, Output, SomeOutput},
+                              operand(Index));
   }
   bool has(Algorithm::Trait Wanted) const { return Row->Traits & Wanted; }
   /// Where the work is done, going by the policy and the iterators' types.

@@ -89,13 +89,12 @@ static std::optional<Position> locateCall(const Call &Site, Unit &TU,
   if (Name == "make_permutation_iterator" && Site.argument(1))
     return locate(Site.argument(1), TU, Depth);
   if (const auto Algorithm = algorithmCallOf(Site)) {
-    const size_t Output = Algorithm->Form.find_first_of("op");
-    if (Output != StringRef::npos ? Algorithm->has(Algorithm::ReturnsOutput)
-                                  : Algorithm->has(Algorithm::ReturnsInput))
-      return moved(
-          locate(Algorithm->Arguments[Output == StringRef::npos ? 0 : Output],
-                 TU, Depth),
-          std::nullopt);
+    const int Output = std::max(Algorithm->position(Operand::Output),
+                                Algorithm->position(Operand::SomeOutput));
+    if (Algorithm->has(Output >= 0 ? Algorithm::ReturnsOutput
+                                   : Algorithm::ReturnsInput))
+      return moved(locate(Algorithm->Arguments[std::max(Output, 0)], TU, Depth),
+                   std::nullopt);
   }
   return std::nullopt;
 }

@@ -9,6 +9,27 @@ bool returnsStatus(const Call &Site) {
          Status->getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
+bool isLibraryStatus(QualType Type, const Unit &TU) {
+  static constexpr StringRef Successes[] = {"cudaSuccess",
+                                            "CUDA_SUCCESS",
+                                            "CUBLAS_STATUS_SUCCESS",
+                                            "CUDNN_STATUS_SUCCESS",
+                                            "CUFFT_SUCCESS",
+                                            "CURAND_STATUS_SUCCESS",
+                                            "CUSOLVER_STATUS_SUCCESS",
+                                            "CUSPARSE_STATUS_SUCCESS",
+                                            "CUTENSOR_STATUS_SUCCESS",
+                                            "CUPTI_SUCCESS",
+                                            "NVJPEG_STATUS_SUCCESS",
+                                            "NVML_SUCCESS",
+                                            "NVRTC_SUCCESS",
+                                            "ncclSuccess"};
+  const EnumDecl *Enum = Type.isNull() ? nullptr : Type->getAsEnumDecl();
+  return Enum && !TU.isUsers(Enum->getLocation()) &&
+         !Enum->enumerators().empty() &&
+         llvm::is_contained(Successes, nameOf(*Enum->enumerator_begin()));
+}
+
 bool asksForLastError(const Call &Site, const Unit &TU) {
   return llvm::is_contained({"cudaGetLastError", "cudaPeekAtLastError"},
                             nameOf(Site.Callee)) &&

@@ -8,6 +8,9 @@ namespace clang::cudatidy {
 
 bool returnsStatus(const Call &Site);
 
+/// Whether a type is the status of a CUDA library, whose zero is success.
+bool isLibraryStatus(QualType Type, const Unit &TU);
+
 /// Whether it calls cudaGetLastError or cudaPeekAtLastError.
 bool asksForLastError(const Call &Site, const Unit &TU);
 

@@ -27,7 +27,8 @@ public:
   BlockRun(Unit &TU, const BlockSetting &Setting, ThreadFacts &Out)
       : TU(TU), Setting(Setting), Out(Out) {}
 
-  void run();
+  /// Returns the number of steps that it took.
+  unsigned run();
   /// Whether the kernel looked at a second axis of its block.
   bool usedRows() const { return UsedRows; }
 
@@ -86,7 +87,9 @@ private:
   Fork fork(const Expr *Condition, const Lanes &Value);
   void join(Path &Into, Path Other);
   Path leave() { return std::exchange(Now, {}); }
-  bool isStopped() const { return Now.Active.none() || Clock > Budget; }
+  bool isStopped() const {
+    return Now.Active.none() || HasMetGoto || Clock > Budget;
+  }
 
   // BlockExpressions.cpp. An lvalue gives its address.
   Lanes evaluate(const Expr *Node);
@@ -148,6 +151,7 @@ private:
   unsigned JumpsMade = 0;
   bool IsTestingLoop = false;
   bool UsedRows = false;
+  bool HasMetGoto = false;
 };
 
 } // namespace clang::cudatidy

@@ -1,4 +1,5 @@
 #include "checks/analysis/kernel/BlockRun.h"
+#include "checks/core/Limits.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -22,15 +23,19 @@ Lanes BlockRun::argumentFor(const ParmVarDecl *Parameter) const {
   return lanes(std::move(Given));
 }
 
-void BlockRun::run() {
+unsigned BlockRun::run() {
   const auto [Width, Height, Depth] = Setting.Block;
   Now.BlockSize = Width * Height * Depth;
   if (Now.BlockSize > LargestBlock)
-    return;
+    return 0;
   Now.Active = Everyone = ~Threads() >> (LargestBlock - Now.BlockSize);
   for (const ParmVarDecl *Parameter : Setting.Kernel->parameters())
     bind(Parameter, argumentFor(Parameter));
   enter(Setting.Kernel, nullptr, unknown(Spread::Unclear));
+  if (Clock > Budget)
+    TU.get<Limits>().note(Limit::KernelSteps, Setting.Kernel,
+                          Setting.Kernel->getLocation());
+  return Clock;
 }
 
 void BlockRun::Doubt::add(const Doubt &Other) {
@@ -337,7 +342,7 @@ void BlockRun::execute(const Stmt *Node) {
     execute(Marked->getSubStmt());
   } else if (!isa<NullStmt>(Node)) {
     // Past a goto or a label, it is not known which threads are where.
-    Clock = Budget + 1;
+    HasMetGoto = true;
   }
 }
 

@@ -1,4 +1,5 @@
 #include "checks/analysis/kernel/Lanes.h"
+#include "checks/analysis/memory/facts/Layout.h"
 
 namespace clang::cudatidy {
 
@@ -39,54 +40,12 @@ Threads Team::where(const Lanes &Value) const {
   return Found;
 }
 
-static std::optional<int64_t> apply(BinaryOperatorKind Operation, int64_t Left,
-                                    int64_t Right) {
-  const auto Bits = static_cast<uint64_t>(Left);
-  const bool Shifts = Right >= 0 && Right < 64;
-  switch (Operation) {
-  case BO_Add:
-    return Bits + Right;
-  case BO_Sub:
-    return Bits - Right;
-  case BO_Mul:
-    return Bits * Right;
-  case BO_Div:
-    return Right > 0 ? std::optional(Left / Right) : std::nullopt;
-  case BO_Rem:
-    return Right > 0 ? std::optional(Left % Right) : std::nullopt;
-  case BO_Shl:
-    return Shifts ? std::optional<int64_t>(Bits << Right) : std::nullopt;
-  case BO_Shr:
-    return Shifts ? std::optional(Left >> Right) : std::nullopt;
-  case BO_And:
-    return Left & Right;
-  case BO_Or:
-    return Left | Right;
-  case BO_Xor:
-    return Left ^ Right;
-  case BO_LT:
-    return Left < Right;
-  case BO_GT:
-    return Left > Right;
-  case BO_LE:
-    return Left <= Right;
-  case BO_GE:
-    return Left >= Right;
-  case BO_EQ:
-    return Left == Right;
-  case BO_NE:
-    return Left != Right;
-  default:
-    return std::nullopt;
-  }
-}
-
 Lanes Team::compute(BinaryOperatorKind Operation, const Lanes &Left,
                     const Lanes &Right) const {
   if (Left->isKnown() && Right->isKnown() && Left->Target == Right->Target) {
     bool IsDefined = true;
     auto Number = [&](unsigned Thread) {
-      const auto Result = apply(Operation, (*Left)[Thread], (*Right)[Thread]);
+      const auto Result = fold(Operation, (*Left)[Thread], (*Right)[Thread]);
       IsDefined &= Result.has_value();
       return Result.value_or(0);
     };
@@ -140,17 +99,12 @@ Lanes Team::convert(const Lanes &Value, QualType Type,
     return Value;
   if (Value->Target || !Type->isIntegralOrEnumerationType())
     return unknown(spreadOf(Value));
-  const unsigned Width = AST.getIntWidth(Type);
-  if (Width >= 64)
+  const Width Room = widthOf(Type, AST);
+  if (Room.Bits >= 64)
     return Value;
   const bool IsBoolean = Type->isBooleanType();
-  const bool IsSigned = Type->isSignedIntegerOrEnumerationType();
-  const uint64_t Mask = llvm::maskTrailingOnes<uint64_t>(Width);
   auto Held = [&](unsigned Thread) -> int64_t {
-    const int64_t Number = (*Value)[Thread];
-    if (IsBoolean)
-      return Number != 0;
-    return IsSigned ? llvm::SignExtend64(Number, Width) : Number & Mask;
+    return IsBoolean ? (*Value)[Thread] != 0 : Room.wrap((*Value)[Thread]);
   };
   if (Value->Numbers.size() == 1)
     return Held(0) == (*Value)[0] ? Value : uniform(Held(0));

@@ -1,7 +1,9 @@
 #include "checks/analysis/kernel/ThreadDependence.h"
+#include "checks/analysis/kernel/Alignment.h"
 #include "checks/analysis/kernel/BlockRun.h"
-#include "checks/core/Mentions.h"
+#include "checks/core/Limits.h"
 #include "checks/cuda/ExecutionSpace.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace clang::cudatidy {
 
@@ -21,15 +23,11 @@ std::optional<int64_t> volumeOf(const Extent &Sizes) {
 }
 
 ThreadDependence::ThreadDependence(Unit &TU) : TU(TU) {
-  // Some libraries have hundreds of instances of one kernel.
-  constexpr unsigned MostInstances = 4;
-  llvm::DenseMap<SourceLocation, unsigned> Instances;
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
     if (isKernel(Function) && !Function->isTemplated() &&
         Function->doesThisDeclarationHaveABody() &&
-        TU.get<Sides>().isParsedFor(Side::Device, Function) &&
-        ++Instances[Function->getLocation()] <= MostInstances)
-      Kernels.push_back(Function);
+        TU.get<Sides>().isParsedFor(Side::Device, Function))
+      Kernels.insert(Function);
   for (const LaunchUse &Start : TU.get<MemoryFacts>().Launches)
     Launches[Start.Site.Callee->getDefinition()].push_back(&Start);
 }
@@ -72,50 +70,11 @@ static std::array<unsigned, 3> likelyBlock(const Extent &Given, int64_t Most,
           static_cast<unsigned>(Depth)};
 }
 
-namespace {
-/// The names that each function tests to be a multiple of something. It reads
-/// tokens, because an assertion may be compiled out.
-class Remainders {
-public:
-  explicit Remainders(Unit &TU) : TU(TU) {}
-
-  bool areTested(const FunctionDecl *Function, StringRef Name) {
-    const auto [Known, IsNew] = Tested.try_emplace(Function);
-    if (IsNew && Function)
-      for (const RawToken &Token : bodyTokens(TU, Function))
-        if (const RawToken *Next = &Token + 1;
-            Next->is("%") || (Next->is(")") && Next[1].is("%")))
-          Known->second.insert(Token.Text);
-    return Known->second.contains(Name);
-  }
-
-private:
-  Unit &TU;
-  std::map<const FunctionDecl *, llvm::StringSet<>> Tested;
-};
-} // namespace
-
-/// The parameters that may be whole numbers of warps or blocks by design.
-static SmallVector<const ParmVarDecl *>
-alignedParameters(const FunctionDecl *Kernel, Unit &TU) {
-  SmallVector<const ParmVarDecl *> Found;
-  Remainders &Taken = TU.get<Remainders>();
-  for (const ParmVarDecl *Parameter : Kernel->parameters())
-    if (Parameter->getType()->isIntegerType() &&
-        (Taken.areTested(Kernel, nameOf(Parameter)) ||
-         llvm::any_of(TU.get<Calls>().to(Kernel), [&](const Call *Start) {
-           const Expr *Given =
-               Start->argument(Parameter->getFunctionScopeIndex());
-           return Given && Taken.areTested(TU.Code.function(Start->Node),
-                                           nameOf(variableOf(Given)));
-         })))
-      Found.push_back(Parameter);
-  return Found;
-}
-
 void ThreadDependence::follow(const FunctionDecl *Kernel,
                               const LaunchUse *Start, ThreadFacts &Into) {
   constexpr int64_t UsualBlock = 256;
+  const llvm::TimeTraceScope Timed(
+      "ThreadsOfKernel", [&] { return Kernel->getQualifiedNameAsString(); });
   Extent Block = Start ? extentOf(Start->Block) : Extent();
   // A launch that cannot run says nothing about the kernel.
   if (volumeOf(Block) > LargestBlock ||
@@ -128,20 +87,36 @@ void ThreadDependence::follow(const FunctionDecl *Kernel,
   // With a size missing, the arguments would be held against made-up ones.
   if (Setting.IsBlockKnown && volumeOf(Setting.Grid) > 0)
     Setting.Start = Start;
-  Setting.Aligned = alignedParameters(Kernel, TU);
+  const auto [Aligned, IsNew] = AlignedBounds.try_emplace(Kernel);
+  if (IsNew)
+    Aligned->second = alignedParameters(Kernel, Launches[Kernel], TU);
+  Setting.Aligned = Aligned->second;
   const int64_t Most = launchBoundOf(Kernel, TU).value_or(UsualBlock);
   Setting.Block = likelyBlock(Block, Most, false);
+  unsigned &Steps = StepsTaken[Kernel->getLocation()];
   if (!Setting.IsBlockKnown) {
     ThreadFacts Trial;
     BlockRun Probe(TU, Setting, Trial);
-    Probe.run();
+    Steps += Probe.run();
     Setting.Block = likelyBlock(Block, Most, Probe.usedRows());
   }
-  BlockRun(TU, Setting, Into).run();
+  Steps += BlockRun(TU, Setting, Into).run();
   // The last block is where the data runs out.
   Setting.IsLastBlock = Setting.Start && volumeOf(Setting.Grid) > 1;
   if (Setting.IsLastBlock)
-    BlockRun(TU, Setting, Into).run();
+    Steps += BlockRun(TU, Setting, Into).run();
+}
+
+/// Whether two launches have the same grid, and pass the same known numbers.
+static bool runsAlike(const LaunchUse &Left, const LaunchUse &Right) {
+  auto Known = [](const Reading &Given) {
+    return Given.Number && !Given.Target ? Given.Number->constant()
+                                         : std::nullopt;
+  };
+  return extentOf(Left.Grid) == extentOf(Right.Grid) &&
+         Left.Members == Right.Members &&
+         llvm::equal(llvm::map_range(Left.Arguments, Known),
+                     llvm::map_range(Right.Arguments, Known));
 }
 
 const ThreadFacts &ThreadDependence::of(const FunctionDecl *Kernel) {
@@ -149,6 +124,12 @@ const ThreadFacts &ThreadDependence::of(const FunctionDecl *Kernel) {
   const auto [Entry, IsNew] = Known.try_emplace(Kernel);
   if (!IsNew)
     return Entry->second;
+  // Some libraries have hundreds of instances of one long kernel.
+  constexpr unsigned StepsPerTemplate = 400000;
+  if (StepsTaken[Kernel->getLocation()] > StepsPerTemplate) {
+    TU.get<Limits>().note(Limit::Instances, Kernel, Kernel->getLocation());
+    return Entry->second;
+  }
   // A launch in a helper is seen for each caller, and once with no caller.
   SmallVector<const LaunchUse *> Clearest;
   int Best = 0;
@@ -159,12 +140,16 @@ const ThreadFacts &ThreadDependence::of(const FunctionDecl *Kernel) {
     if (Clarity > Best)
       Clearest.clear();
     Best = std::max(Best, Clarity);
-    if (Clarity == Best && Clearest.size() < MostLaunches &&
-        (Best == 2 || llvm::none_of(Clearest, [&](const LaunchUse *Other) {
-           return extentOf(Other->Block) == extentOf(Start.Block);
-         })))
+    if (Clarity == Best && Clearest.size() <= MostLaunches &&
+        llvm::none_of(Clearest, [&](const LaunchUse *Other) {
+          return extentOf(Other->Block) == extentOf(Start.Block) &&
+                 (Best < 2 || runsAlike(*Other, Start));
+        }))
       Clearest.push_back(&Start);
   }
+  if (Clearest.size() > MostLaunches)
+    TU.get<Limits>().note(Limit::KernelLaunches, Kernel,
+                          Clearest.pop_back_val()->Node->getBeginLoc());
   if (Clearest.empty())
     Clearest.push_back(nullptr);
   for (const LaunchUse *Start : Clearest)
@@ -183,7 +168,7 @@ SmallVector<const ThreadFacts *> ThreadDependence::cooperating() {
 DynamicUse ThreadDependence::dynamicUseOf(const LaunchUse &Start) {
   const FunctionDecl *Kernel = Start.Site.Callee->getDefinition();
   ThreadFacts Facts;
-  if (llvm::is_contained(Kernels, Kernel) &&
+  if (Kernel && Kernels.contains(Kernel) &&
       (featuresOf(Kernel) & HasDynamicMemory))
     follow(Kernel, &Start, Facts);
   return Facts.Dynamic;

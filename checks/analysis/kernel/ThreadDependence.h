@@ -8,6 +8,7 @@
 
 #include "checks/analysis/kernel/Lanes.h"
 #include "checks/analysis/memory/facts/Facts.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace clang::cudatidy {
 
@@ -83,8 +84,10 @@ public:
   const ThreadFacts &of(const FunctionDecl *Kernel);
   /// The dynamic shared memory that one launch needs.
   DynamicUse dynamicUseOf(const LaunchUse &Start);
-  /// The definitions of the kernels, with a few instances of each template.
-  ArrayRef<const FunctionDecl *> kernels() const { return Kernels; }
+  /// The definitions of the kernels, with the instances of templates.
+  ArrayRef<const FunctionDecl *> kernels() const {
+    return Kernels.getArrayRef();
+  }
 
 private:
   enum Feature : uint8_t { Cooperates = 1, HasDynamicMemory = 2 };
@@ -94,7 +97,11 @@ private:
               ThreadFacts &Into);
 
   Unit &TU;
-  std::vector<const FunctionDecl *> Kernels;
+  llvm::SetVector<const FunctionDecl *> Kernels;
+  /// For all the instances of a kernel together.
+  llvm::DenseMap<SourceLocation, unsigned> StepsTaken;
+  llvm::DenseMap<const FunctionDecl *, SmallVector<const ParmVarDecl *>>
+      AlignedBounds;
   llvm::DenseMap<const FunctionDecl *, unsigned> Features;
   llvm::DenseMap<const FunctionDecl *, SmallVector<const LaunchUse *>> Launches;
   std::map<const FunctionDecl *, ThreadFacts> Known;

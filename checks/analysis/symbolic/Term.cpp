@@ -1,6 +1,7 @@
 #include "checks/analysis/symbolic/Term.h"
+#include "clang/AST/Expr.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <numeric>
 
 namespace clang::cudatidy {
@@ -19,49 +20,68 @@ static int64_t commonDivisor(int64_t Left, int64_t Right) {
       std::gcd(llvm::AbsoluteValue(Left), llvm::AbsoluteValue(Right)));
 }
 
-Term Term::of(Unknown Which) {
+Term Term::of(const Atom *Which) {
   Term Made;
-  Made.Terms.emplace_back(Which, 1);
+  Made.Addends.push_back({Which, 1});
   return Made;
 }
 
 std::optional<int64_t> Term::constant() const {
-  return Terms.empty() ? std::optional(Fixed) : std::nullopt;
+  return Addends.empty() ? std::optional(Fixed) : std::nullopt;
 }
 
-Term::Unknown Term::soleUnknown() const {
-  return Fixed == 0 && Terms.size() == 1 && Terms[0].second == 1
-             ? Terms[0].first
-             : 0;
+int64_t Term::multipleOf(const Atom *Which) const {
+  for (const auto &[Of, Multiple] : Addends)
+    if (Of == Which)
+      return Multiple;
+  return 0;
+}
+
+const Atom *Term::soleAtom() const {
+  return Fixed == 0 && Addends.size() == 1 && Addends[0].Multiple == 1
+             ? Addends[0].Of
+             : nullptr;
+}
+
+const Operation *Term::operation() const {
+  return soleAtom() ? soleAtom()->Of : nullptr;
 }
 
 int64_t Term::commonFactor() const {
   int64_t Factor = commonDivisor(Fixed, 0);
-  for (const auto &[Which, Multiple] : Terms)
-    Factor = commonDivisor(Factor, Multiple);
+  for (const Addend &Each : Addends)
+    Factor = commonDivisor(Factor, Each.Multiple);
   return Factor;
+}
+
+Term Term::upTo(unsigned Id) const {
+  Term Older = *this;
+  llvm::erase_if(Older.Addends,
+                 [&](const Addend &Each) { return Each.Of->Newest > Id; });
+  return Older;
 }
 
 Term Term::operator+(const Term &Other) const {
   Term Sum = *this;
   Sum.Fixed = plus(Fixed, Other.Fixed);
-  for (const auto &Addend : Other.Terms) {
-    auto *At = llvm::lower_bound(Sum.Terms, Addend, llvm::less_first());
-    if (At == Sum.Terms.end() || At->first != Addend.first)
-      Sum.Terms.insert(At, Addend);
-    else
-      At->second = plus(At->second, Addend.second);
+  for (const Addend &Each : Other.Addends) {
+    Addend *At = llvm::partition_point(Sum.Addends, [&](const Addend &Mine) {
+      return Mine.Of->Id < Each.Of->Id;
+    });
+    if (At == Sum.Addends.end() || At->Of != Each.Of)
+      Sum.Addends.insert(At, Each);
+    else if (At->Multiple = plus(At->Multiple, Each.Multiple);
+             At->Multiple == 0)
+      Sum.Addends.erase(At);
   }
-  llvm::erase_if(Sum.Terms,
-                 [](const auto &Addend) { return Addend.second == 0; });
   return Sum;
 }
 
 Term Term::operator*(int64_t Factor) const {
   Term Scaled(times(Fixed, Factor));
-  for (const auto &[Which, Multiple] : Terms)
+  for (const auto &[Of, Multiple] : Addends)
     if (times(Multiple, Factor) != 0)
-      Scaled.Terms.emplace_back(Which, times(Multiple, Factor));
+      Scaled.Addends.push_back({Of, times(Multiple, Factor)});
   return Scaled;
 }
 
@@ -70,25 +90,32 @@ std::optional<Term> Term::dividedBy(int64_t Divisor) const {
     return std::nullopt;
   Term Quotient = *this;
   Quotient.Fixed /= Divisor;
-  for (auto &[Which, Multiple] : Quotient.Terms)
-    Multiple /= Divisor;
+  for (Addend &Each : Quotient.Addends)
+    Each.Multiple /= Divisor;
   return Quotient;
+}
+
+Interval Term::values() const {
+  Interval Sum = Interval::exactly(Fixed);
+  for (const auto &[Of, Multiple] : Addends)
+    Sum = Sum + Of->Values * Interval::exactly(Multiple);
+  return Sum;
 }
 
 bool Term::exceeds(const Term &Other) const {
   const Term Gap = *this - Other;
-  return Gap != 0 && Gap.Fixed >= 0 &&
-         llvm::all_of(Gap.Terms,
-                      [](auto &Addend) { return Addend.second > 0; });
+  return Gap != 0 && Gap.Fixed >= 0 && reaches(Other);
 }
 
-std::optional<int64_t> Term::minimum() const {
-  return llvm::all_of(Terms,
-                      [](auto &Addend) {
-                        return Addend.first % 2 == 1 && Addend.second > 0;
-                      })
-             ? std::optional(Fixed)
-             : std::nullopt;
+bool Term::reaches(const Term &Other) const {
+  const Term Gap = *this - Other;
+  int64_t Least = Gap.Fixed;
+  for (const Addend &Each : Gap.Addends) {
+    if (Each.Multiple < 0)
+      return false;
+    Least = plus(Least, Each.Multiple);
+  }
+  return Least >= 0;
 }
 
 bool Term::mayEqual(const Term &Other) const {
@@ -97,26 +124,39 @@ bool Term::mayEqual(const Term &Other) const {
   return Step == 0 ? Gap.Fixed == 0 : Gap.Fixed % Step == 0;
 }
 
-Term Unknowns::product(const Term &Left, const Term &Right) {
-  constexpr size_t MostTerms = 16;
-  constexpr int Multiply = -1;
-  if (Left.Terms.size() * Right.Terms.size() > MostTerms)
-    return any();
-  Term Sum = Left * Right.Fixed + (Right - Right.Fixed) * Left.Fixed;
-  for (const auto &[First, FirstMultiple] : Left.Terms)
-    for (const auto &[Second, SecondMultiple] : Right.Terms)
-      Sum = Sum + result(Multiply, Term::of(std::min(First, Second)),
-                         Term::of(std::max(First, Second))) *
-                      times(FirstMultiple, SecondMultiple);
-  return Sum;
-}
-
-Term Unknowns::result(int Operation, const Term &Left, const Term &Right) {
-  const auto [Known, IsNew] = Results.try_emplace({Operation, Left, Right});
-  if (IsNew)
-    Known->second =
-        Left.minimum() >= 0 && Right.minimum() >= 0 ? count() : any();
-  return Known->second;
+std::string Term::spell(llvm::function_ref<unsigned(const Atom *)> Name) const {
+  std::string Text;
+  auto Add = [&](int64_t Multiple, llvm::StringRef Factor) {
+    if (!Text.empty())
+      Text += Multiple < 0 ? " - " : " + ";
+    else if (Multiple < 0)
+      Text = "-";
+    if (const uint64_t Size = llvm::AbsoluteValue(Multiple);
+        Size != 1 || Factor.empty())
+      Text += std::to_string(Size) + (Factor.empty() ? "" : "*");
+    Text += Factor;
+  };
+  // An operand that is a result in turn is left out, to keep the text short.
+  auto Operand = [&](const Term &Whole) {
+    if (llvm::any_of(Whole.Addends, [](auto &Each) { return Each.Of->Of; }))
+      return std::string("...");
+    const std::string Inner = Whole.spell(Name);
+    return Inner.find(' ') == std::string::npos ? Inner : "(" + Inner + ")";
+  };
+  for (const auto &[Of, Multiple] : Addends) {
+    if (const Operation *Made = Of->Of) {
+      const std::string Left = Operand(Made->Left);
+      Add(Multiple, llvm::formatv("({0} {1} {2})", Left,
+                                  BinaryOperator::getOpcodeStr(Made->Is),
+                                  Operand(Made->Right))
+                        .str());
+    } else {
+      Add(Multiple, "$" + std::to_string(Name(Of)));
+    }
+  }
+  if (Fixed != 0 || Text.empty())
+    Add(Fixed, "");
+  return Text;
 }
 
 } // namespace clang::cudatidy

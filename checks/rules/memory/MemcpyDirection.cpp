@@ -74,17 +74,34 @@ std::optional<bool> areOperandsSwapped(const ApiUse &Copy,
 Claim fixFor(Unit &TU, const ApiUse &Copy) {
   const Expr *To = Copy.Site[Role::Destination];
   const Expr *From = Copy.Site[Role::Source];
-  auto SideOf = [&](Role Operand) {
-    return !Copy.Site[Operand] || *kindSaysDevice(Copy.Site, Operand, TU.AST) !=
-                                      contradictsKind(Copy, Operand, TU.AST)
-               ? "Device"
-               : "Host";
+  // A symbol is on the device. Nothing for a pointer that may be on either
+  // side.
+  auto IsOnDevice = [&](Role Operand) -> std::optional<bool> {
+    const Space Where =
+        Copy.Site[Operand] ? Copy[Operand]->space() : Space::Device;
+    if (Where == Space::Unknown || Where == Space::Managed)
+      return std::nullopt;
+    return Where == Space::Device;
   };
-  const std::string Kind = formatv("cudaMemcpy{0}To{1}", SideOf(Role::Source),
-                                   SideOf(Role::Destination));
+  const std::optional<bool> FromDevice = IsOnDevice(Role::Source);
+  const std::optional<bool> ToDevice = IsOnDevice(Role::Destination);
+  const std::string Kind =
+      FromDevice && ToDevice
+          ? formatv("cudaMemcpy{0}To{1}", *FromDevice ? "Device" : "Host",
+                    *ToDevice ? "Device" : "Host")
+                .str()
+          : "cudaMemcpyDefault";
   Editor Edits(TU, "use the kind that matches the pointers");
-  if (To && From && contradictsKind(Copy, Role::Destination, TU.AST) &&
-      contradictsKind(Copy, Role::Source, TU.AST)) {
+  const std::optional<bool> SaysFrom =
+      kindSaysDevice(Copy.Site, Role::Source, TU.AST);
+  const std::optional<bool> SaysTo =
+      kindSaysDevice(Copy.Site, Role::Destination, TU.AST);
+  // The kind may be right, and the pointers back to front.
+  const bool MayBeSwapped = To && From && SaysFrom != SaysTo &&
+                            FromDevice != SaysFrom && ToDevice != SaysTo;
+  if (MayBeSwapped && !(FromDevice && ToDevice)) {
+    Edits.guess();
+  } else if (MayBeSwapped) {
     const std::optional<bool> Swapped =
         areOperandsSwapped(Copy, TU.get<MemoryFacts>());
     Edits.guess();

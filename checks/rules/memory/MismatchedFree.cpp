@@ -13,7 +13,7 @@ bool isCudas(Family Which) {
 
 bool isInterior(const Release &End) {
   return isCudas(End.By) && End.Pointer.is(Memory::Kind::Allocation) &&
-         End.Pointer.Number->minimum() > 0;
+         End.Pointer.Number->values().Low > 0;
 }
 
 bool isMismatched(const Release &End) {

@@ -7,7 +7,7 @@
 namespace clang::cudatidy {
 namespace {
 
-Claim waitFirst(Unit &TU, const Expr *Use, const Work &Running) {
+Claim waitFirst(Unit &TU, const Stmt *Use, const Work &Running) {
   Editor Edits(TU, "wait for the work first");
   const Stmt *Start = Running.Site;
   for (const Activation *Each = Running.Context;
@@ -30,6 +30,26 @@ Claim waitFirst(Unit &TU, const Expr *Use, const Work &Running) {
       .finish();
 }
 
+/// The wait must also come before an earlier use that only may race.
+const Stmt *firstUse(const Fault<Access> &Found, const Access *Doubtful,
+                     const Unit &TU) {
+  if (!Doubtful || Doubtful > &Found.Seen)
+    return Found.Where;
+  const Stmt *Place = Doubtful->Node;
+  for (const Activation *Each = Doubtful->Context;
+       Each && TU.Code.owner(Place) != TU.Code.owner(Found.Where);
+       Each = Each->Caller)
+    Place = Each->Site;
+  // A wait inside a branch would not cover the later use.
+  while (Place && TU.Code.parent(Place) &&
+         !TU.encloses(TU.Code.parent(Place), Found.Where->getBeginLoc()))
+    Place = TU.Code.parent(Place);
+  const bool IsSameBlock = Place &&
+                           TU.Code.owner(Place) == TU.Code.owner(Found.Where) &&
+                           isa_and_nonnull<CompoundStmt>(TU.Code.parent(Place));
+  return IsSameBlock ? Place : Found.Where;
+}
+
 class MissingSyncCheck : public Check {
 public:
   using Check::Check;
@@ -37,13 +57,18 @@ public:
 private:
   void inspect(Unit &TU) override {
     llvm::SmallPtrSet<const Expr *, 8> Reported;
-    llvm::SmallPtrSet<const Expr *, 8> Captured;
-    for (const Access &Use : TU.get<MemoryFacts>().Accesses)
-      if (Use.IsDuringCapture)
-        Captured.insert(Use.Node);
+    llvm::SmallPtrSet<const Expr *, 8> Excused;
+    llvm::DenseMap<const Expr *, const Access *> FirstDoubt;
+    // A loop that starts beside the work is taken to stay there.
+    for (const Access &Use : TU.get<MemoryFacts>().Accesses) {
+      if (Use.IsDuringCapture || Use.IsBesideWork)
+        Excused.insert(Use.Node);
+      if (Use.MayRaceWith)
+        FirstDoubt.try_emplace(Use.MayRaceWith, &Use);
+    }
     for (const auto &Found :
          faults(TU.get<MemoryFacts>().Accesses, [&](const Access &Use) {
-           return Use.Racing && !Use.IsGuarded && !Captured.contains(Use.Node);
+           return Use.Racing && !Use.IsGuarded && !Excused.contains(Use.Node);
          })) {
       const Access &Use = Found.Seen;
       const Work &Running = *Use.Racing;
@@ -63,7 +88,9 @@ private:
                         ", and nothing has waited for that stream"
                   : "this only starts the work, and nothing has waited for it")
           .notes(trace(TU, Found, Use.Pointer))
-          .fix(waitFirst(TU, Found.Where, Running));
+          .fix(waitFirst(TU,
+                         firstUse(Found, FirstDoubt.lookup(Running.Site), TU),
+                         Running));
     }
   }
 };

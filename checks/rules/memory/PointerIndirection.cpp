@@ -142,7 +142,7 @@ private:
     const bool WantsDevice = Use.Site.Api->Does == ApiFunction::Effect::Set ||
                              kindSaysDevice(Use.Site, Operand, TU.AST) == true;
     const bool IsOfOtherSize =
-        Bytes && !Bytes->soleUnknown() &&
+        Bytes && !Bytes->soleAtom() &&
         (Bytes !=
              Term(
                  TU.AST.getTypeSizeInChars(Pointer->getType()).getQuantity()) ||

@@ -7,8 +7,9 @@ namespace {
 /// Memory that only the C library has touched is for other linters.
 bool wasFreedByCuda(const Event &Use, const Reading &Pointer) {
   const std::optional<Call> End = callOf(Pointer.Now.EndedBy);
-  return Pointer.Now.State == Condition::Life::Freed && !Use.IsGuarded && End &&
-         nameOf(End->Callee).starts_with("cuda");
+  const ApiFunction *Row = End ? libraryRowOf(End->Callee) : nullptr;
+  return Pointer.Now.State == Condition::Life::Freed && !Use.IsGuarded && Row &&
+         Row->Of != Library::C;
 }
 
 class UseAfterFreeCheck : public Check {

@@ -1,3 +1,4 @@
+#include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/Algorithms.h"
 #include "checks/cuda/Handles.h"
@@ -24,6 +25,23 @@ bool testsForAliasing(const Call &Site, Unit &TU) {
          });
 }
 
+/// The position of an end that lies in another vector than its start, or zero.
+size_t strayEnd(const AlgorithmUse &Use) {
+  auto IsInVector = [](const Reading &At) {
+    return At.is(Memory::Kind::Elements) && At.Target->IsUnique &&
+           At.Target->Variable && At.Now.State == Condition::Life::Alive;
+  };
+  for (size_t Index = 1; Index < Use.Arguments.size() && !Use.IsGuarded;
+       ++Index)
+    if (const Reading &First = Use.Arguments[Index - 1],
+        &Last = Use.Arguments[Index];
+        Use.Site.operand(Index) == Operand::Last && !Use.Site.IsStd &&
+        IsInVector(First) && IsInVector(Last) &&
+        First.Target->Variable != Last.Target->Variable)
+      return Index;
+  return 0;
+}
+
 class MismatchedRangeCheck : public Check {
 public:
   using Check::Check;
@@ -43,6 +61,23 @@ private:
     for (const Call &Site : TU.get<Calls>().All)
       if (!TU.isUsers(Site.Callee->getLocation()))
         inspectLibraryCall(TU, Site);
+    for (const auto &Found : faults(TU.get<MemoryFacts>().Algorithms, strayEnd))
+      reportFlow(TU, Found);
+  }
+
+  /// For iterators that the text alone does not place, as after an assignment.
+  void reportFlow(Unit &TU, const Fault<AlgorithmUse> &Found) {
+    const AlgorithmUse &Use = Found.Seen;
+    const size_t Index = strayEnd(Use);
+    if (Paired.contains(Use.Site.Arguments[Index]))
+      return;
+    report(Found.isInPlace() ? Use.Site.Arguments[Index] : Found.Where,
+           formatv("a position in {0} is paired with one in {1}, which is "
+                   "another container, so {2} runs past the end of its memory",
+                   quote(Use.Arguments[Index - 1].Target->Variable),
+                   quote(Use.Arguments[Index].Target->Variable),
+                   Use.Site.name()))
+        .notes(traceCalls(TU, Use, Found.Where));
   }
 
   void inspectLibraryCall(Unit &TU, const Call &Site) {
@@ -71,7 +106,8 @@ private:
                    StringRef Effect, bool ForThrust = false) {
     const Position Begin = positionOf(First, TU);
     const Position End = positionOf(Last, TU);
-    compare(TU, Begin, End, Last, Effect, ForThrust);
+    if (compare(TU, Begin, End, Last, Effect, ForThrust))
+      Paired.insert(Last);
     if (Begin.InContainer || End.InContainer)
       return;
     for (const Call *Outer : callsDeciding(Begin, TU)) {
@@ -79,8 +115,10 @@ private:
       const auto To = positionAtCall(End, *Outer, TU);
       if (Report *Found = From && To ? compare(TU, *From, *To, Outer->Node,
                                                Effect, ForThrust)
-                                     : nullptr)
+                                     : nullptr) {
         Found->note(First->getBeginLoc(), "they are used together here");
+        Paired.insert(Last);
+      }
     }
   }
 
@@ -95,6 +133,9 @@ private:
                            "is another container, so {2}",
                            TU.quote(Begin.Base), TU.quote(End.Base), Effect));
   }
+
+  /// The ends of the ranges that have been reported.
+  llvm::SmallPtrSet<const Expr *, 4> Paired;
 };
 
 } // namespace

@@ -65,7 +65,7 @@ QualType sumType(const AlgorithmCall &Site, int Init, ASTContext &AST) {
 
 /// The type in which the caller keeps the result.
 QualType destinationOf(const AlgorithmCall &Site, const Unit &TU) {
-  if (const size_t Output = Site.Form.find('o'); Output != StringRef::npos)
+  if (const int Output = Site.position(Operand::Output); Output >= 0)
     return valueTypeOf(Site.Arguments[Output]->getType());
   if (isa_and_nonnull<ReturnStmt>(TU.Code.writtenParent(Site.Node)) &&
       !TU.Code.function(Site.Node)
@@ -152,7 +152,7 @@ public:
 private:
   void inspect(Unit &TU) override {
     for (const AlgorithmCall &Site : TU.get<AlgorithmCalls>().All) {
-      const int Index = static_cast<int>(Site.Form.find('v'));
+      const int Index = Site.position(Operand::Init);
       if (!Site.argument(Index) || Site.isRejected() ||
           (Site.IsStd &&
            !isInThrust(Site.Arguments[0]->getType()->getAsCXXRecordDecl())))

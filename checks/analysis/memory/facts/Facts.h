@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "checks/analysis/symbolic/Term.h"
+#include "checks/analysis/symbolic/PathCondition.h"
 #include "checks/cuda/Algorithms.h"
 #include "checks/cuda/RuntimeApi.h"
 #include <deque>
@@ -22,6 +22,8 @@ struct Activation {
   /// For a destructor, the statement or expression that ends the object.
   const Stmt *Site;
   const FunctionDecl *Callee;
+  /// One for a call in the function that the analysis starts from.
+  unsigned Depth;
 };
 
 /// One object, array or allocation.
@@ -36,6 +38,7 @@ struct Memory {
     Allocation,
     /// The elements of a vector.
     Elements,
+    /// A stream, an event, or the handle of a library.
     Stream,
   };
 
@@ -54,6 +57,8 @@ struct Memory {
   bool IsNonBlockingStream = false;
   /// For an allocation, whether a sizeof went into its size.
   bool IsSizedByType = false;
+  /// It was seen to be made, so it is no other memory under a second name.
+  bool IsUnique = false;
 };
 
 /// What changes about a piece of memory as the program runs.
@@ -118,6 +123,7 @@ struct Event {
   /// It depends on a flag whose value is not known, which the author may use to
   /// tell one kind of memory from another.
   bool IsGuarded = false;
+  PathCondition Path;
 };
 
 /// A launch or an asynchronous copy that may still be running.
@@ -157,6 +163,10 @@ struct Access : Event {
   bool IsIndirect = false;
   /// For the host: work on the same bytes that nothing has waited for.
   std::optional<Work> Racing;
+  /// Such work on bytes that may or may not be the same.
+  const Expr *MayRaceWith = nullptr;
+  /// Such work runs on other bytes of the same memory.
+  bool IsBesideWork = false;
   /// A stream is being captured, so nothing may wait here.
   bool IsDuringCapture = false;
 
@@ -185,6 +195,8 @@ struct LaunchUse : Invocation<Launch> {
     size_t Argument;
     int64_t Offset;
     int64_t Number;
+
+    bool operator==(const Member &) const = default;
   };
 
   std::array<std::optional<Term>, 3> Grid;
@@ -213,6 +225,7 @@ struct Loss {
 };
 
 struct MemoryFacts {
+  /// Runs the interpreter, which defines this.
   explicit MemoryFacts(Unit &TU);
 
   std::vector<Access> Accesses;

@@ -38,6 +38,10 @@ std::optional<int64_t> offsetOf(const CXXBaseSpecifier &Base,
       .getQuantity();
 }
 
+Width widthOf(QualType Type, const ASTContext &AST) {
+  return {AST.getIntWidth(Type), Type->isSignedIntegerOrEnumerationType()};
+}
+
 static QualType handled(QualType Type) {
   const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Type.getNonReferenceType()->getAsCXXRecordDecl());
@@ -58,6 +62,17 @@ static QualType handled(QualType Type) {
 }
 
 bool isHandle(QualType Type) { return !handled(Type).isNull(); }
+
+bool isProxy(QualType Type) {
+  return thrustInstance(Type, "device_reference") ||
+         thrustInstance(Type, "reference");
+}
+
+bool isDeviceHandle(QualType Type) {
+  if (const auto *Iterator = thrustInstance(Type, "normal_iterator"))
+    Type = typeArgument(Iterator, 0);
+  return thrustInstance(Type, "device_ptr") && isOfCudaSystem(Type);
+}
 
 bool isScalar(QualType Type) { return Type->isScalarType() || isHandle(Type); }
 

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "checks/analysis/symbolic/Integers.h"
 #include "clang/AST/ASTContext.h"
 
 namespace clang::cudatidy {
@@ -13,9 +14,16 @@ std::optional<int64_t> offsetOf(const FieldDecl *Field);
 std::optional<int64_t> offsetOf(const CXXBaseSpecifier &Base,
                                 const CXXRecordDecl *Derived);
 
+/// For an integer or an enumeration.
+Width widthOf(QualType Type, const ASTContext &AST);
+
 /// A library class that is no more than a pointer: a contiguous iterator, a
 /// smart pointer, a span, or Thrust's pointer or reference.
 bool isHandle(QualType Type);
+/// A handle that stands for the element itself, such as a device_reference.
+bool isProxy(QualType Type);
+/// A handle that only ever points to device memory.
+bool isDeviceHandle(QualType Type);
 /// A type whose values are numbers or pointers to the analysis.
 bool isScalar(QualType Type);
 /// What a pointer, array or handle points to. Otherwise a null type.

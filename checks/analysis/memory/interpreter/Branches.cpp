@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/interpreter/Interpreter.h"
+#include "checks/cuda/Types.h"
 
 namespace clang::cudatidy {
 
@@ -11,61 +12,63 @@ static bool looksLikeFlag(const Expr *Tested) {
           (Site && !isInStd(Site->Callee) && !isInThrust(Site->Callee)));
 }
 
-void Interpreter::addGuard(State &Path, bool IsFlag) {
+void Branches::addGuard(State &Path, bool IsFlag) {
   Guard Inner = Path.Guards ? *Path.Guards : Guard();
   Inner.Outer = Path.Guards;
   ++Inner.Length;
   Inner.HasFlag |= IsFlag;
-  Inner.HasFlagInHelper |= IsFlag && Top->Depth > 0;
+  Inner.HasFlagInHelper |= IsFlag && Mem.depth() > 0;
   Path.Guards = new (Heap.Arena) Guard(Inner);
 }
 
-static std::optional<bool> truthOf(const Value &Tested, const State &Path) {
-  if (Tested.Target)
-    return Tested.MayBeNull || Tested.Target->Is == Memory::Kind::Unseen ||
-                   Tested.Target->Is == Memory::Kind::Elements
-               ? std::nullopt
-               : std::optional(true);
-  if (!Tested.Number)
-    return std::nullopt;
-  const Term &Number = *Tested.Number;
-  if (Number == 0)
-    return false;
-  if (Number.minimum() > 0 || (Number * -1).minimum() > 0)
-    return true;
-  const bool *Assumed = Path.Assumed.find(Number.soleUnknown());
-  return Assumed ? std::optional(*Assumed) : std::nullopt;
+std::optional<bool> Branches::truthOf(const Value &Tested) const {
+  if (!Tested.Target)
+    return Tested.Number ? Now.Path.truthOf(*Tested.Number) : std::nullopt;
+  // A container that has never had room for an element has no storage.
+  if (Tested.Target->Is == Memory::Kind::Elements)
+    return Heap.conditionOf(Tested.Target).Capacity == Term()
+               ? std::optional(false)
+               : std::nullopt;
+  return Tested.MayBeNull || Tested.Target->Is == Memory::Kind::Unseen
+             ? std::nullopt
+             : std::optional(true);
 }
 
-State Interpreter::branchOnTruth(const Value &Tested, const Expr *Node,
-                                 bool IsFlag) {
-  static constexpr bool Yes = true;
-  static constexpr bool No = false;
-  if (const std::optional<bool> Truth = truthOf(Tested, Now))
+/// Node is the expression that gave the value, if that was tested as it is.
+State Branches::branchOnTruth(const Value &Tested, const Expr *Node,
+                              bool IsFlag) {
+  if (const std::optional<bool> Truth = truthOf(Tested))
     return *Truth ? State() : std::exchange(Now, {});
+  const Expr *Holder = Tested.Target && Node ? withoutCasts(Node) : nullptr;
+  const Value Place = Holder && Holder->isGLValue() && variableOf(Holder) &&
+                              !Holder->HasSideEffects(TU.AST, false)
+                          ? In.Exprs.eval(Holder)
+                          : Value();
   const State Before = Now;
-  const bool IsNamed = Tested.Target && Node &&
-                       variableOf(withoutCasts(Node)) &&
-                       Heap.read(LoadedFrom) == Tested;
-  const Term::Unknown Which =
-      Tested.amount() ? Tested.Number->soleUnknown() : 0;
-  if (IsNamed)
-    Heap.remember(LoadedFrom, Value::number(0));
-  if (Which)
-    Now.Assumed.set(Which, &No, Heap.Arena);
+  if (Place.Target && Heap.read(Place) == Tested)
+    Heap.remember(Place, Value::number(0));
   State Otherwise = std::exchange(Now, Before);
-  addGuard(Now, IsFlag);
-  addGuard(Otherwise, IsFlag);
-  if (Which)
-    Now.Assumed.set(Which, &Yes, Heap.Arena);
+  for (State *Side : {&Now, &Otherwise}) {
+    addGuard(*Side, IsFlag);
+    if (Tested.amount())
+      Side->Path.assume(*Tested.Number, Side == &Now, Mem.Kept.PathFacts);
+  }
   return Otherwise;
 }
 
-State Interpreter::branchOnComparison(BinaryOperatorKind Operator,
-                                      const Expr *LeftNode,
-                                      const Expr *RightNode) {
-  Value Left = valueOf(LeftNode);
-  Value Right = valueOf(RightNode);
+/// Whether a term in an unsigned type may stand for one that has wrapped.
+static bool mayWrap(const Term &Number) {
+  return Number.fixedPart() < 0 || Number.fixedPart() > INT32_MAX ||
+         llvm::any_of(Number.addends(), [](const Term::Addend &Each) {
+           return Each.Multiple < 0;
+         });
+}
+
+State Branches::branchOnComparison(BinaryOperatorKind Operator,
+                                   const Expr *LeftNode,
+                                   const Expr *RightNode) {
+  Value Left = In.Exprs.valueOf(LeftNode);
+  Value Right = In.Exprs.valueOf(RightNode);
   if (Operator == BO_GT || Operator == BO_LE)
     std::swap(Left, Right);
   const bool IsEquality = BinaryOperator::isEqualityOp(Operator);
@@ -79,17 +82,20 @@ State Interpreter::branchOnComparison(BinaryOperatorKind Operator,
   if (IsEquality && (Left.isNull() || Right.isNull())) {
     Outcome = Right.isNull() ? Left : Right;
     Named = Right.isNull() ? LeftNode : RightNode;
-  } else if (Gap && IsEquality) {
-    Outcome.Number = truthOf(Value::number(Gap), Now)
-                         ? *Gap
-                         : Heap.Fresh.result(BO_NE, *Gap, 0);
-  } else if (Gap && !(LeftNode->getType()->isUnsignedIntegerType() &&
-                      std::min(Left.constant().value_or(0),
-                               Right.constant().value_or(0)) < 0)) {
-    Outcome.Number = Gap->minimum() >= 0 ? 0
-                     : (*Gap * -1).minimum() > 0
-                         ? 1
-                         : Heap.Fresh.result(BO_LT, *Gap, 0);
+  } else if (Gap) {
+    const bool Wraps = LeftNode->getType()->isUnsignedIntegerType() &&
+                       (mayWrap(*Left.Number) || mayWrap(*Right.Number));
+    const bool IsHuge =
+        std::min(Left.constant().value_or(0), Right.constant().value_or(0)) < 0;
+    if (IsEquality && (Gap->constant() || !Wraps))
+      Outcome.Number = Gap;
+    else if (!Wraps || (Gap->constant() && !IsHuge))
+      Outcome.Number = Gap->constant() ? Term(*Gap->constant() < 0)
+                                       : Fresh.apply(BO_LT, *Gap, 0);
+    else if (!Gap->constant())
+      // It says nothing of the numbers, but has the same outcome next time.
+      Outcome.Number = Fresh.opaque(IsEquality ? BO_Xor : BO_Cmp, *Left.Number,
+                                    *Right.Number);
   }
   // `count == 0` checks a size, where `mode == 2` selects.
   const QualType Compared = withoutCasts(LeftNode)->getType();
@@ -98,7 +104,7 @@ State Interpreter::branchOnComparison(BinaryOperatorKind Operator,
       (Compared->isRealFloatingType() ||
        (looksLikeFlag(LeftNode) &&
         (Compared->isEnumeralType() || Compared->isBooleanType() ||
-         (!Device && Right.constant().value_or(0) != 0))));
+         (!Mem.Device && Right.constant().value_or(0) != 0))));
   State Otherwise = branchOnTruth(Outcome, Named, IsFlag);
   if (Operator == BO_EQ || Operator == BO_GE || Operator == BO_LE)
     std::swap(Now, Otherwise);
@@ -120,18 +126,18 @@ static std::optional<bool> compareTypes(const Expr *Test,
          (Operator->getOperator() == OO_EqualEqual);
 }
 
-State Interpreter::branch(const Expr *Test) {
+State Branches::branch(const Expr *Test) {
   if (!Now.IsReachable)
     return {};
   const Expr *Inner = Test->IgnoreParens();
   if (const auto *Full = dyn_cast<ExprWithCleanups>(Inner)) {
-    const size_t Outer = Top->Temporaries.size();
+    const size_t Outer = In.Top->Temporaries.size();
     State Otherwise = branch(Full->getSubExpr());
     for (int Way = 0; Way < 2; ++Way) {
-      unwind(Top->Temporaries, Outer, Full);
+      In.Objs.unwind(In.Top->Temporaries, Outer, Full);
       std::swap(Now, Otherwise);
     }
-    Top->Temporaries.resize(Outer);
+    In.Top->Temporaries.resize(Outer);
     return Otherwise;
   }
   if (const auto *Cast = dyn_cast<CastExpr>(Inner);
@@ -149,8 +155,7 @@ State Interpreter::branch(const Expr *Test) {
       Operator && Operator->isComparisonOp() &&
       Operator->getOperator() != OO_Spaceship &&
       isHandle(withoutCasts(Operator->getArg(0))->getType()) &&
-      !thrustInstance(withoutCasts(Operator->getArg(0))->getType(),
-                      "device_reference"))
+      !isProxy(withoutCasts(Operator->getArg(0))->getType()))
     return branchOnComparison(
         BinaryOperator::getOverloadedOpcode(Operator->getOperator()),
         withoutCasts(Operator->getArg(0)), withoutCasts(Operator->getArg(1)));
@@ -163,7 +168,7 @@ State Interpreter::branch(const Expr *Test) {
     return branchOnComparison(Binary->getOpcode(), Binary->getLHS(),
                               Binary->getRHS());
   if (!Binary || !Binary->isLogicalOp())
-    return branchOnTruth(valueOf(Inner), Inner, looksLikeFlag(Inner));
+    return branchOnTruth(In.Exprs.valueOf(Inner), Inner, looksLikeFlag(Inner));
 
   // `a || b` is `!(!a && !b)`.
   const bool IsOr = Binary->getOpcode() == BO_LOr;
@@ -172,7 +177,7 @@ State Interpreter::branch(const Expr *Test) {
     State Other = branch(Operand);
     if (!IsOr)
       std::swap(Now, Other);
-    flowInto(Short);
+    In.Stmts.flowInto(Short);
     Now = std::move(Other);
   }
   if (IsOr)
@@ -180,9 +185,8 @@ State Interpreter::branch(const Expr *Test) {
   return Short;
 }
 
-Value Interpreter::choose(const Expr *Test,
-                          llvm::function_ref<Value(bool)> Arm) {
-  const Value Cell = makeObject({}, nullptr);
+Value Branches::choose(const Expr *Test, llvm::function_ref<Value(bool)> Arm) {
+  const Value Cell = Mem.makeObject({}, nullptr);
   State Other = branch(Test);
   for (const bool Outcome : {true, false}) {
     if (Now.IsReachable)

@@ -5,28 +5,27 @@
 
 namespace clang::cudatidy {
 
-/// The limits on following one call, with the calls that it makes in turn. They
-/// keep the work linear in the length of the code.
-static constexpr int64_t StepsPerCall = 5000;
-static constexpr int64_t StepsPerNode = 200;
-static constexpr unsigned DeepestCall = 8;
-
-const FunctionDecl *
-Interpreter::bodyToFollow(const FunctionDecl *Callee) const {
+const FunctionDecl *Functions::bodyToFollow(const FunctionDecl *Callee,
+                                            const Stmt *Site) {
   const FunctionDecl *Body = Callee->getDefinition();
   if (!Body || !Body->getBody() || !TU.isUsers(Body->getLocation()) ||
       Body->isDependentContext() || Body->isInvalidDecl() ||
-      Body->isVariadic() || Top->Depth >= DeepestCall || !hasStepsLeft() ||
+      Body->isVariadic() ||
       !TU.get<Sides>().isParsedFor(
-          Device || runsOnlyOnDevice(Body) ? Side::Device : Side::Host, Body))
+          Mem.Device || runsOnlyOnDevice(Body) ? Side::Device : Side::Host,
+          Body))
     return nullptr;
-  for (const Activation *Each = Top->Context; Each; Each = Each->Caller)
+  for (const Activation *Each = Mem.Context; Each; Each = Each->Caller)
     if (Each->Callee == Body)
       return nullptr;
-  return Body;
+  if (Mem.depth() < Effort::DeepestCall && Mem.hasStepsLeft())
+    return Body;
+  Mem.reach(Mem.hasStepsLeft() ? Limit::CallDepth : Limit::Steps, Site);
+  return nullptr;
 }
 
-const FunctionDecl *Interpreter::callOperatorOf(QualType Functor) const {
+const FunctionDecl *Functions::callOperatorOf(QualType Functor,
+                                              const Stmt *Site) {
   const CXXRecordDecl *Class = Functor->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition())
     return nullptr;
@@ -37,29 +36,29 @@ const FunctionDecl *Interpreter::callOperatorOf(QualType Functor) const {
   return Method && Operators.isSingleResult() &&
                  (isLambdaCallOperator(Method) ||
                   !Method->isTemplateInstantiation())
-             ? bodyToFollow(Method)
+             ? bodyToFollow(Method, Site)
              : nullptr;
 }
 
-void Interpreter::bindCaptures(const CXXRecordDecl *Closure) {
+void Functions::bindCaptures(const CXXRecordDecl *Closure) {
   llvm::DenseMap<const ValueDecl *, FieldDecl *> Captures;
   FieldDecl *ThisField = nullptr;
   Closure->getCaptureFields(Captures, ThisField);
-  const Value Object = Top->This;
+  const Value Object = In.Top->This;
   auto Held = [&](const FieldDecl *Field, const ValueDecl *Variable) {
-    Value Place = fieldOf(Object, Field);
+    Value Place = Mem.fieldOf(Object, Field);
     Place.Names = Variable;
     if (Variable ? !Field->getType()->isReferenceType()
                  : !Field->getType()->isPointerType())
       return Place;
     const Value Referent = Heap.read(Place);
-    return Referent.Target ? Referent : conjure(Field->getType(), nullptr);
+    return Referent.Target ? Referent : Mem.conjure(Field->getType(), nullptr);
   };
   for (const LambdaCapture &Capture : Closure->captures())
     if (Capture.capturesVariable())
-      Top->Variables[Capture.getCapturedVar()] =
+      In.Top->Variables[Capture.getCapturedVar()] =
           Held(Captures[Capture.getCapturedVar()], Capture.getCapturedVar());
-  Top->This = ThisField ? Held(ThisField, nullptr) : Value();
+  In.Top->This = ThisField ? Held(ThisField, nullptr) : Value();
 }
 
 /// Where the base that an initializer makes lies. A delegating one gets zero.
@@ -73,9 +72,8 @@ static int64_t offsetOfBase(const CXXRecordDecl *Class,
   return 0;
 }
 
-/// Runs the function of the top frame. A missing argument is unknown.
-void Interpreter::enter(ArrayRef<Value> Arguments) {
-  const FunctionDecl *Function = Top->Function;
+void Functions::enter(ArrayRef<Value> Arguments) {
+  const FunctionDecl *Function = In.Top->Function;
   if (isLambdaCallOperator(Function))
     bindCaptures(cast<CXXRecordDecl>(Function->getParent()));
   for (const auto &[Index, Parameter] :
@@ -83,48 +81,51 @@ void Interpreter::enter(ArrayRef<Value> Arguments) {
     const QualType Type = Parameter->getType();
     Value Given = Index < Arguments.size() ? Arguments[Index] : Value();
     if (!Given.isKnown())
-      Given = conjure(Type, nullptr);
+      Given = Mem.conjure(Type, nullptr);
     if (isScalar(Type) && !Type->isReferenceType()) {
-      const Value Place = makeObject(Type, nullptr, Parameter);
+      const Value Place = Mem.makeObject(Type, nullptr, Parameter);
       Heap.write(Place, std::exchange(Given, Place));
       if (!Type->isArithmeticType())
-        Top->Cleanups.push_back({Place, Type});
+        In.Top->Cleanups.push_back({Place, Type});
     } else if (!Given.Target) {
-      Given = makeObject(Type, nullptr, Parameter);
+      Given = Mem.makeObject(Type, nullptr, Parameter);
     }
     if (!Given.Names)
       Given.Names = Parameter;
-    Top->Variables[Parameter] = Given;
+    In.Top->Variables[Parameter] = Given;
   }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     for (const CXXCtorInitializer *Init : Constructor->inits()) {
       if (const FieldDecl *Field = Init->getMember())
-        initialise(fieldOf(Top->This, Field), Field->getType(),
-                   Init->getInit());
+        In.Objs.initialise(Mem.fieldOf(In.Top->This, Field), Field->getType(),
+                           Init->getInit());
       else if (Init->isIndirectMemberInitializer())
-        giveAway(Top->This, Block::Exposure::Lost);
+        Mem.giveAway(In.Top->This, Exposure::Lost);
       else
-        evalInto(Top->This.plus(offsetOfBase(Constructor->getParent(), Init)),
-                 Init->getInit());
+        In.Objs.evalInto(
+            In.Top->This.plus(offsetOfBase(Constructor->getParent(), Init)),
+            Init->getInit());
     }
-  run(Function->getBody());
-  unwind(Top->Cleanups, 0, Function->getBody());
-  Heap.join(Top->Returned);
+  In.Stmts.run(Function->getBody());
+  In.Objs.unwind(In.Top->Cleanups, 0, Function->getBody());
+  Heap.join(In.Top->Returned);
 }
 
-Value Interpreter::follow(const FunctionDecl *Callee, const Stmt *Site,
-                          const Value &This, ArrayRef<Value> Arguments,
-                          const Value &Place) {
-  if (Top->Depth == 0)
-    Budget = StepsPerCall;
+Value Functions::follow(const FunctionDecl *Callee, const Stmt *Site,
+                        const Value &This, ArrayRef<Value> Arguments,
+                        const Value &Place) {
+  if (Mem.depth() == 0)
+    Mem.Steps.startCall();
   const QualType Type = Callee->getReturnType();
-  Frame Inner{Callee, new (Out.Arena) Activation{Top->Context, Site, Callee},
-              Top->Depth + 1};
-  Inner.This = This.Target ? This : conjure(TU.AST.VoidPtrTy, nullptr);
-  Inner.Result = Place.Target ? Place : makeObject(Type, nullptr);
+  CallFrame Inner{Callee};
+  Inner.This = This.Target ? This : Mem.conjure(TU.AST.VoidPtrTy, nullptr);
+  Inner.Result = Place.Target ? Place : Mem.makeObject(Type, nullptr);
   const Guard *Outer = Now.Guards;
   {
-    const llvm::SaveAndRestore Called(Top, &Inner);
+    const llvm::SaveAndRestore Called(In.Top, &Inner);
+    const llvm::SaveAndRestore<const Activation *> Deeper(
+        Mem.Context, new (Mem.Kept.Arena) Activation{Mem.Context, Site, Callee,
+                                                     Mem.depth() + 1});
     enter(Arguments);
   }
   Now.Guards = Outer;
@@ -135,92 +136,16 @@ Value Interpreter::follow(const FunctionDecl *Callee, const Stmt *Site,
   return Result;
 }
 
-void Interpreter::analyse(const FunctionDecl *Function) {
-  Frame Root{Function};
-  Top = &Root;
-  Allowance = StepsPerCall * 4 +
-              StepsPerNode * std::ssize(TU.Code.statementsOf(Function));
-  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function);
-  Root.This = conjure(TU.AST.VoidPtrTy, nullptr);
-  if (Constructor)
-    Root.This.Target->Exposed = Block::Exposure::Private;
-  Root.Result = makeObject(Function->getReturnType(), nullptr);
-  enter({});
-
-  // What a constructor allocates, its class's destructor should release.
-  const CXXRecordDecl *Class = Constructor ? Constructor->getParent() : nullptr;
-  const FunctionDecl *Destructor =
-      Class && Class->getDestructor() &&
-              Class->getDestructor()->isUserProvided()
-          ? bodyToFollow(Class->getDestructor())
-          : nullptr;
-  if (!Destructor || Root.This.Target->Exposed != Block::Exposure::Private)
-    return;
-  const size_t Releases = Out.Facts.Releases.size();
-  destroy(Root.This, Constructor->getFunctionObjectParameterType(),
-          Destructor->getBody());
-  Out.Facts.Releases.resize(Releases);
-  for (const FieldDecl *Field : Class->fields()) {
-    const Value Place = fieldOf(Root.This, Field);
-    const Value Left =
-        Field->getType()->isPointerType() ? Heap.read(Place) : Value();
-    Heap.write(Place, {});
-    checkLoss(Left, Destructor->getBody(), Field);
-  }
-}
-
-SmallVector<Value, 4> Interpreter::argumentsOf(const Call &Site) {
+SmallVector<Value, 4> Functions::argumentsOf(const Call &Site) {
   SmallVector<Value, 4> Values;
   for (const auto &[Index, Argument] : llvm::enumerate(Site.Arguments)) {
     const bool IsReference =
         Site.Callee && Index < Site.Callee->getNumParams() &&
         Site.Callee->getParamDecl(Index)->getType()->isReferenceType();
-    Values.push_back(IsReference ? eval(Argument) : valueOf(Argument));
+    Values.push_back(IsReference ? In.Exprs.eval(Argument)
+                                 : In.Exprs.valueOf(Argument));
   }
   return Values;
-}
-
-/// Whether a type is the status of a CUDA library, whose zero is success.
-static bool isStatus(QualType Type, const Unit &TU) {
-  const EnumDecl *Enum = Type.isNull() ? nullptr : Type->getAsEnumDecl();
-  return Enum && !TU.isUsers(Enum->getLocation()) &&
-         !Enum->enumerators().empty() &&
-         nameOf(*Enum->enumerator_begin()).contains_insensitive("success");
-}
-
-/// Whether a call turns a status into a result of its own, which is then used.
-static bool passesVerdict(const Expr *Node, const Unit &TU) {
-  return !Node->getType()->isVoidType() && !Node->getType()->isPointerType() &&
-         !isa_and_nonnull<CompoundStmt>(TU.Code.writtenParent(Node)) &&
-         llvm::any_of(Node->children(), [&](const Stmt *Child) {
-           const auto *Argument = dyn_cast_or_null<Expr>(Child);
-           return Argument &&
-                  isStatus(withoutCasts(definingValue(Argument, TU))->getType(),
-                           TU);
-         });
-}
-
-Value Interpreter::resultOf(const Expr *Node) {
-  if (!Node)
-    return {};
-  // There is no telling which result stands for an allocation that failed.
-  if (JustAllocated && passesVerdict(Node, TU))
-    JustAllocated->HasEscaped = true;
-  if (Node->isGLValue())
-    return conjure(TU.AST.getLValueReferenceType(Node->getType()), Node);
-  return isStatus(Node->getType(), TU) ? Value::number(0)
-                                       : conjure(Node->getType(), Node);
-}
-
-Value Interpreter::callUnseen(const Expr *Node, ArrayRef<Value> Arguments) {
-  for (const Value &Each : Arguments) {
-    if (Device)
-      noteDeviceAccess(nullptr, Each, false, false);
-    giveAway(Each);
-  }
-  Now.Shared = {};
-  Now.Running.waitForAll();
-  return resultOf(Node);
 }
 
 static bool isDispatched(const Call &Site) {
@@ -231,51 +156,46 @@ static bool isDispatched(const Call &Site) {
           Method->getDevirtualizedMethod(Site.Object, false) != Method);
 }
 
-Value Interpreter::call(const Expr *Node, const Value &Place) {
+Value Functions::call(const Expr *Node, const Value &Place) {
   const std::optional<Call> Site = callOf(Node);
-  if (const std::optional<Launch> Start = launchOf(Node, TU);
-      Start && !Device) {
-    launch(*Start);
-    return Value::number(0);
-  }
-  if (const ApiFunction *Row =
-          Site ? TU.get<RuntimeApi>().find(Site->Callee) : nullptr;
-      Row && !Device)
-    return callRuntime({*Site, Row});
-  if (const auto Algorithm = Site ? algorithmCallOf(*Site) : std::nullopt)
-    return callAlgorithm(*Algorithm, Place);
+  if (const std::optional<Value> Result =
+          Site ? In.offer(&Model::intercept, *Site, Place) : std::nullopt)
+    return *Result;
   if (!Site || Site->isRejected()) {
     SmallVector<Value> Operands;
     for (const Stmt *Child : Node->children())
       if (const auto *Member = dyn_cast<MemberExpr>(Child); Member && Site)
-        Operands.push_back(valueOf(Member->getBase()));
+        Operands.push_back(In.Exprs.valueOf(Member->getBase()));
       else
-        Operands.push_back(eval(cast<Expr>(Child)));
-    return callUnseen(Node, Operands);
+        Operands.push_back(In.Exprs.eval(cast<Expr>(Child)));
+    return Mem.callUnseen(Node, Operands);
   }
 
   const auto *Member = dyn_cast<MemberExpr>(Site->Name);
-  const Value Object =
-      Member && Member->isArrow() ? valueOf(Site->Object) : eval(Site->Object);
+  const Value Object = Member && Member->isArrow()
+                           ? In.Exprs.valueOf(Site->Object)
+                           : In.Exprs.eval(Site->Object);
   const auto *Method = dyn_cast<CXXMethodDecl>(Site->Callee);
   Value Result;
   if (Method && Method->isTrivial() && Site->Arguments.size() == 1 &&
       !isHandle(Method->getFunctionObjectParameterType())) {
     const QualType Type = Method->getFunctionObjectParameterType();
-    copyObject(Object, eval(Site->Arguments[0]), Type, Site->Arguments[0]);
-    noteAccess(Site->Object, Object, Access::By::Host, sizeOf(Type, TU.AST),
-               false, true);
+    Mem.copyObject(Object, In.Exprs.eval(Site->Arguments[0]), Type,
+                   Site->Arguments[0]);
+    Mem.noteAccess(Site->Object, Object, Access::By::Host, sizeOf(Type, TU.AST),
+                   false, true);
     Result = Object;
   } else if (!TU.isUsers(Site->Callee->getFirstDecl()->getLocation()) ||
              Site->Callee->getBuiltinID()) {
-    Result = callLibrary(*Site, Object, Place);
+    Result = In.offer(&Model::call, *Site, Object, Place).value_or(Value());
   } else if (SmallVector<Value, 4> Arguments = argumentsOf(*Site);
              const FunctionDecl *Body =
-                 isDispatched(*Site) ? nullptr : bodyToFollow(Site->Callee)) {
+                 isDispatched(*Site) ? nullptr
+                                     : bodyToFollow(Site->Callee, Node)) {
     Result = follow(Body, Node, Object, Arguments, Place);
   } else {
     Arguments.push_back(Object);
-    Result = callUnseen(Node, Arguments);
+    Result = Mem.callUnseen(Node, Arguments);
   }
   if (Site->Callee->isNoReturn())
     Now = {};

@@ -5,53 +5,48 @@
 
 namespace clang::cudatidy {
 
-void Interpreter::flowInto(State &Target) {
+void Statements::flowInto(State &Target) {
   Heap.join(Target);
   Target = std::exchange(Now, {});
 }
 
-void Interpreter::forgetEverything() {
-  Now.Private = Now.Shared = {};
-  Now.Running.waitForAll();
-  ReportsLosses = false;
-}
-
-void Interpreter::runScoped(const Stmt *End, llvm::function_ref<void()> Body) {
-  const size_t Outer = Top->Cleanups.size();
+void Statements::runScoped(const Stmt *End, llvm::function_ref<void()> Body) {
+  const size_t Outer = In.Top->Cleanups.size();
   Body();
-  unwind(Top->Cleanups, Outer, End);
-  Top->Cleanups.resize(Outer);
+  In.Objs.unwind(In.Top->Cleanups, Outer, End);
+  In.Top->Cleanups.resize(Outer);
 }
 
-void Interpreter::runIf(const IfStmt *If) {
+void Statements::runIf(const IfStmt *If) {
   run(If->getInit());
   run(If->getConditionVariableDeclStmt());
   if (!If->getCond())
     return run(If->getNondiscardedCase(TU.AST).value_or(If->getElse()));
-  State Other = branch(If->getCond());
+  State Other = In.Tests.branch(If->getCond());
   runScoped(If->getThen(), [&] { run(If->getThen()); });
   std::swap(Now, Other);
   runScoped(If, [&] { run(If->getElse()); });
   Heap.join(Other);
 }
 
-void Interpreter::runLoop(const Stmt *Body, const Expr *Test,
-                          const Expr *Advance, const Stmt *EachPass,
-                          bool TestsFirst) {
+void Statements::runLoop(const Stmt *Body, const Expr *Test,
+                         const Expr *Advance, const Stmt *EachPass,
+                         bool TestsFirst) {
   // Each level doubles the work.
   constexpr unsigned DeepestRepeated = 5;
   constexpr int MostRepeats = 3;
   const Guard *Outer = Now.Guards;
+  const PathCondition Entered = Now.Path;
   if (TestsFirst && Test) {
-    State Skipped = branch(Test);
+    State Skipped = In.Tests.branch(Test);
     if (!Now.IsReachable) {
       Now = std::move(Skipped);
       return;
     }
   }
-  const llvm::SaveAndRestore Deeper(LoopDepth,
-                                    LoopDepth + (TestsFirst ? 1 : 0));
-  Jump &Loop = Top->Jumps.emplace_back(Jump{Top->Cleanups.size(), true});
+  const llvm::SaveAndRestore Deeper(Mem.LoopDepth,
+                                    Mem.LoopDepth + (TestsFirst ? 1 : 0));
+  Jump &Loop = In.Top->Jumps.emplace_back(Jump{In.Top->Cleanups.size(), true});
   auto Pass = [&] {
     runScoped(Body, [&] {
       run(EachPass);
@@ -61,7 +56,7 @@ void Interpreter::runLoop(const Stmt *Body, const Expr *Test,
     run(Advance);
     if (!Test || !Now.IsReachable)
       return;
-    State Left = branch(Test);
+    State Left = In.Tests.branch(Test);
     State Again = std::exchange(Now, std::move(Left));
     flowInto(Loop.Broken);
     Now = std::move(Again);
@@ -73,35 +68,41 @@ void Interpreter::runLoop(const Stmt *Body, const Expr *Test,
   if (!IsSettled)
     Heap.generalise(Before);
   for (int Repeat = 0; !IsSettled && Repeat < MostRepeats &&
-                       LoopDepth <= DeepestRepeated && hasStepsLeft();
+                       Mem.LoopDepth <= DeepestRepeated && Mem.hasStepsLeft();
        ++Repeat) {
     const State Start = Now;
+    // The test holds for whatever values this pass has.
+    if (Test && !EachPass && !Test->HasSideEffects(TU.AST))
+      In.Tests.branch(Test);
     Pass();
     IsSettled = !Heap.join(std::exchange(Now, Start));
   }
   Now = std::move(Loop.Broken);
   Now.Guards = Outer;
-  Top->Jumps.pop_back();
-  if (!IsSettled)
-    forgetEverything();
+  Now.Path = Entered;
+  In.Top->Jumps.pop_back();
+  if (!IsSettled) {
+    Mem.reach(Mem.hasStepsLeft() ? Limit::LoopPasses : Limit::Steps, Body);
+    Mem.forgetEverything();
+  }
 }
 
-void Interpreter::runSwitch(const SwitchStmt *Switch) {
+void Statements::runSwitch(const SwitchStmt *Switch) {
   run(Switch->getInit());
   run(Switch->getConditionVariableDeclStmt());
-  const Value Chosen = valueOf(Switch->getCond());
-  Jump &Inner = Top->Jumps.emplace_back(Jump{Top->Cleanups.size(),
-                                             false,
-                                             {},
-                                             {},
-                                             std::exchange(Now, {}),
-                                             Chosen,
-                                             Switch});
+  const Value Chosen = In.Exprs.valueOf(Switch->getCond());
+  Jump &Inner = In.Top->Jumps.emplace_back(Jump{In.Top->Cleanups.size(),
+                                                false,
+                                                {},
+                                                {},
+                                                std::exchange(Now, {}),
+                                                Chosen,
+                                                Switch});
   run(Switch->getBody());
   if (Inner.Switch)
     runCase(nullptr);
   Heap.join(Inner.Broken);
-  Top->Jumps.pop_back();
+  In.Top->Jumps.pop_back();
 }
 
 static bool selects(const SwitchCase *Case, int64_t Chosen,
@@ -119,14 +120,14 @@ static bool selects(const SwitchCase *Case, int64_t Chosen,
 }
 
 /// A null case is the way round a switch that has no default.
-void Interpreter::runCase(const SwitchCase *Case) {
-  if (Top->Jumps.empty() || Top->Jumps.back().IsLoop)
+void Statements::runCase(const SwitchCase *Case) {
+  if (In.Top->Jumps.empty() || In.Top->Jumps.back().IsLoop)
     return;
-  Jump &Inner = Top->Jumps.back();
+  Jump &Inner = In.Top->Jumps.back();
   State Entered = Inner.Entry;
   const bool IsDefault = !isa_and_nonnull<CaseStmt>(Case);
   if (const std::optional<int64_t> Chosen = Inner.Chosen.constant(); !Chosen)
-    addGuard(Entered, true);
+    In.Tests.addGuard(Entered, true);
   else if (!IsDefault)
     Entered.IsReachable &= selects(Case, *Chosen, TU.AST);
   else
@@ -139,57 +140,85 @@ void Interpreter::runCase(const SwitchCase *Case) {
   Heap.join(Entered);
 }
 
-void Interpreter::runLabel(const LabelStmt *Label) {
-  Heap.join(std::exchange(Top->Gotos[Label->getDecl()], {}));
-  if (Out.LoopLabels.contains(Label->getDecl()))
-    forgetEverything();
+namespace {
+/// The labels that some goto jumps back to.
+struct LoopLabels {
+  explicit LoopLabels(Unit &TU) {
+    for (const GotoStmt *Goto : TU.Code.all<GotoStmt>())
+      if (TU.Sources.isBeforeInTranslationUnit(Goto->getLabel()->getLocation(),
+                                               Goto->getBeginLoc()))
+        All.insert(Goto->getLabel());
+  }
+
+  llvm::DenseSet<const LabelDecl *> All;
+};
+} // namespace
+
+void Statements::runLabel(const LabelStmt *Label) {
+  Heap.join(std::exchange(In.Top->Gotos[Label->getDecl()], {}));
+  if (TU.get<LoopLabels>().All.contains(Label->getDecl()))
+    Mem.forgetEverything();
 }
 
-void Interpreter::runJump(const Stmt *Node) {
+void Statements::runJump(const Stmt *Node) {
   const bool Breaks = isa<BreakStmt>(Node);
-  for (Jump &Each : llvm::reverse(Top->Jumps))
+  for (Jump &Each : llvm::reverse(In.Top->Jumps))
     if (Breaks || Each.IsLoop) {
-      unwind(Top->Cleanups, Each.Cleanups, Node);
+      In.Objs.unwind(In.Top->Cleanups, Each.Cleanups, Node);
       return flowInto(Breaks ? Each.Broken : Each.Continued);
     }
 }
 
-void Interpreter::runReturn(const ReturnStmt *Return) {
+void Statements::runReturn(const ReturnStmt *Return) {
   const Expr *Result = Return->getRetValue();
   const VarDecl *Named = Return->getNRVOCandidate();
-  const QualType Type = Top->Function->getReturnType();
+  const QualType Type = In.Top->Function->getReturnType();
   if (Result && Type->isVoidType())
-    eval(Result);
+    In.Exprs.eval(Result);
   else if (Result && !(Named && Named->isNRVOVariable() && !isScalar(Type)))
-    initialise(Top->Result, Type, Result);
-  if (Top->Depth == 0) {
-    giveAway(Top->Result);
-    Top->Result = makeObject(Type, nullptr);
+    In.Objs.initialise(In.Top->Result, Type, Result);
+  if (Mem.depth() == 0) {
+    Mem.giveAway(In.Top->Result);
+    In.Top->Result = Mem.makeObject(Type, nullptr);
+  }
+  // Each of many returns would end each of many objects. Nothing follows a
+  // return of the root, so past a limit it ends only the latest ones.
+  constexpr size_t MostEnded = 20000;
+  constexpr size_t Latest = 8;
+  size_t Skipped = 0;
+  if (const size_t Live = In.Top->Cleanups.size(); Mem.depth() == 0) {
+    EndedByReturns += Live;
+    if (EndedByReturns > MostEnded && Live > Latest) {
+      Mem.reach(Limit::Exits, Return);
+      Skipped = Live - Latest;
+    }
   }
   {
-    const llvm::SaveAndRestore Quiet(ReportsLosses,
-                                     ReportsLosses && !Top->Function->isMain());
-    unwind(Top->Cleanups, 0, Return);
+    const llvm::SaveAndRestore Quiet(Mem.Lost.AreReported,
+                                     Mem.Lost.AreReported &&
+                                         !In.Top->Function->isMain());
+    In.Objs.unwind(In.Top->Cleanups, Skipped, Return);
   }
-  if (Top->Depth == 0 && !isa<CXXConstructorDecl>(Top->Function))
+  if (Mem.depth() == 0 && !isa<CXXConstructorDecl>(In.Top->Function))
     Now = {};
-  flowInto(Top->Returned);
+  flowInto(In.Top->Returned);
 }
 
-void Interpreter::run(const Stmt *Node) {
+void Statements::run(const Stmt *Node) {
   // Only a label can bring a path back to life.
   if (!Node ||
       (!Now.IsReachable && !isa<CompoundStmt, SwitchCase, LabelStmt>(Node)))
     return;
-  const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
-  if (Nesting > DeepestNesting) {
-    forgetEverything();
+  const llvm::SaveAndRestore Deeper(In.Nesting, In.Nesting + 1);
+  if (In.Nesting > Effort::DeepestNesting) {
+    Mem.reach(Limit::Nesting, Node);
+    Mem.forgetEverything();
   } else if (const auto *Evaluated = dyn_cast<Expr>(Node)) {
-    eval(Evaluated);
+    In.Exprs.eval(Evaluated);
   } else if (const auto *Group = dyn_cast<DeclStmt>(Node)) {
     for (const Decl *Each : Group->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Each))
-        declare(Variable);
+        In.Objs.declare(Variable);
   } else if (const auto *If = dyn_cast<IfStmt>(Node)) {
     runScoped(If, [&] { runIf(If); });
   } else if (const auto *For = dyn_cast<ForStmt>(Node)) {
@@ -221,7 +250,7 @@ void Interpreter::run(const Stmt *Node) {
     runLabel(Label);
     run(Label->getSubStmt());
   } else if (const auto *Goto = dyn_cast<GotoStmt>(Node)) {
-    flowInto(Top->Gotos[Goto->getLabel()]);
+    flowInto(In.Top->Gotos[Goto->getLabel()]);
   } else if (isa<BreakStmt, ContinueStmt>(Node)) {
     runJump(Node);
   } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
@@ -230,7 +259,7 @@ void Interpreter::run(const Stmt *Node) {
     run(Try->getTryBlock());
   } else if (const auto *Assembly = dyn_cast<AsmStmt>(Node)) {
     for (const Stmt *Operand : const_cast<AsmStmt *>(Assembly)->children())
-      giveAway(eval(cast<Expr>(Operand)));
+      Mem.giveAway(In.Exprs.eval(cast<Expr>(Operand)));
   } else if (const auto *Directive = dyn_cast<OMPExecutableDirective>(Node)) {
     if (Directive->hasAssociatedStmt())
       run(Directive->getRawStmt());

@@ -5,7 +5,7 @@ namespace clang::cudatidy {
 /// Whether a handle is known not to be the same as any other.
 static bool isDistinct(const Value &Handle) {
   return Handle.Target ? Handle.Target->Is == Memory::Kind::Stream &&
-                             Handle.Target->Exposed != Block::Exposure::Lost
+                             Handle.Target->Exposed != Exposure::Lost
                        : Handle.isNull();
 }
 
@@ -20,14 +20,21 @@ bool InFlight::Entry::precedes(const Value &StreamOrEvent) const {
          });
 }
 
-void InFlight::add(Work Started, const Value &Stream, const Value &Pointer,
-                   std::optional<Term> Bytes) {
+bool InFlight::add(Task Added, const Value &Stream) {
   constexpr size_t MostEntries = 32;
   if (IsCapturing || (!Stream.Target && !Stream.isNull()))
-    return;
-  if (Entries.size() == MostEntries)
+    return true;
+  // Whatever waits for the same work done again waits for the first, too.
+  llvm::erase_if(Entries, [&](const Entry &Each) {
+    return Each.Pointer == Added.Pointer && Each.Bytes == Added.Bytes &&
+           Each.Spans == Added.Spans && Each.Followers[0] == Stream.Target &&
+           Each.Started.Writes == Added.Started.Writes;
+  });
+  const bool HasRoom = Entries.size() < MostEntries;
+  if (!HasRoom)
     Entries.erase(Entries.begin());
-  Entries.push_back({Started, Pointer, std::move(Bytes), {Stream.Target}});
+  Entries.push_back({std::move(Added), {Stream.Target}});
+  return HasRoom;
 }
 
 void InFlight::order(const Value &Earlier, const Value &Later) {
@@ -60,20 +67,32 @@ void InFlight::join(const InFlight &Other) {
   });
 }
 
-std::optional<Work> InFlight::racingWith(const Value &Pointer,
-                                         bool Writes) const {
+void InFlight::compare(Access &Use, const Value &Pointer) const {
+  const Term &Offset = *Pointer.Number;
+  auto IsOutside = [&](const Span &Used) {
+    return (Used.Last && Offset.reaches(*Used.Last + 1)) ||
+           (Used.First && Use.Bytes &&
+            Used.First->reaches(Offset + *Use.Bytes));
+  };
   for (const Entry &Each : llvm::reverse(Entries)) {
     if (Each.Pointer.Target != Pointer.Target ||
-        !(Writes || Each.Started.Writes))
+        !(Use.Writes || Each.Started.Writes))
       continue;
     // Work on one part of a buffer leaves the host free to use another.
-    const Term Gap = *Pointer.Number - *Each.Pointer.Number;
+    const Term Gap = Offset - *Each.Pointer.Number;
     const bool CoversAll = !Each.Bytes && *Each.Pointer.Number == 0;
-    if (CoversAll || Gap == 0 ||
-        (Each.Bytes && Gap.minimum() >= 0 && Each.Bytes->exceeds(Gap)))
-      return Each.Started;
+    if (!Each.Spans.empty() && llvm::all_of(Each.Spans, IsOutside)) {
+      Use.IsBesideWork = true;
+    } else if (CoversAll || Gap == 0 ||
+               (Each.Bytes && Gap.values().Low >= 0 &&
+                Each.Bytes->exceeds(Gap))) {
+      Use.Racing = Each.Started;
+      Use.IsBesideWork = false;
+      return;
+    } else {
+      Use.MayRaceWith = Each.Started.Site;
+    }
   }
-  return std::nullopt;
 }
 
 } // namespace clang::cudatidy

@@ -8,14 +8,31 @@
 
 namespace clang::cudatidy {
 
+/// Offsets that the first and the last of some accesses do not go beyond.
+struct Span {
+  std::optional<Term> First;
+  std::optional<Term> Last;
+
+  bool operator==(const Span &) const = default;
+};
+
+/// Work on one piece of memory.
+struct Task {
+  Work Started;
+  Value Pointer;
+  /// Unknown for a kernel, which may use anything after the pointer.
+  std::optional<Term> Bytes;
+  /// If there are any, the work keeps to these.
+  SmallVector<Span, 0> Spans;
+};
+
 class InFlight {
 public:
   /// Captured work does not run, and nothing may wait meanwhile.
   bool IsCapturing = false;
 
-  /// Bytes is unknown for a kernel, which may use anything after the pointer.
-  void add(Work Started, const Value &Stream, const Value &Pointer,
-           std::optional<Term> Bytes);
+  /// Returns false if it had to forget older work to make room.
+  bool add(Task Added, const Value &Stream);
   /// Whatever waits for Later, a stream or an event, now waits for Earlier too.
   void order(const Value &Earlier, const Value &Later);
   void waitFor(const Value &StreamOrEvent);
@@ -23,14 +40,12 @@ public:
   /// Keeps what is running on both paths.
   void join(const InFlight &Other);
 
-  /// The work with which the host's use of a pointer would race.
-  std::optional<Work> racingWith(const Value &Pointer, bool Writes) const;
+  /// Notes the work that the host's use of a pointer races with, or runs
+  /// beside.
+  void compare(Access &Use, const Value &Pointer) const;
 
 private:
-  struct Entry {
-    Work Started;
-    Value Pointer;
-    std::optional<Term> Bytes;
+  struct Entry : Task {
     /// The streams and events that end after it. Null is the default stream.
     SmallVector<Block *, 2> Followers;
 

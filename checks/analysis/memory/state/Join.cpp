@@ -41,14 +41,17 @@ Value Store::likeBoth(const Value &Left, const Value &Right,
   Common.Allocator = ifSame(First.Allocator, Second.Allocator);
   Common.Holder = ifSame(First.Holder, Second.Holder);
   Common.Type = ifSame(First.Type, Second.Type);
-  Block *Made = &Blocks.emplace_back(
-      Block{Common, ++BlockCount, Block::Exposure::Lost, true});
+  Block *Made = add(Common, Exposure::Lost, false);
+  Made->HasEscaped = true;
   const Condition Mine = conditionOf(Left.Target);
   const Condition *Theirs = OfRight.Conditions.find(Right.Target->Id);
   Condition Both;
   Both.IsRegistered = Mine.IsRegistered || (Theirs && Theirs->IsRegistered);
-  if (Theirs && Left.Number == Term() && Right.Number == Term())
-    Both.Size = ifSame(Mine.Size, Theirs->Size);
+  std::optional<Term> TheirSize = Right.Target->FixedSize;
+  if (Theirs && !TheirSize)
+    TheirSize = Theirs->Size;
+  if (Left.Number == Term() && Right.Number == Term())
+    Both.Size = ifSame(Mine.Size, TheirSize);
   Merged.emplace_back(Made, std::move(Both));
   return {Made, Term(), Left.MayBeNull || Right.MayBeNull, Left.Trail};
 }
@@ -78,7 +81,7 @@ void Store::finishJoin() {
   for (const auto &[Made, Both] : std::exchange(Merged, {}))
     change(Made, [&](Condition &Changed) { Changed = Both; });
   for (Block *Each : std::exchange(Confused, {}))
-    expose(Each, Block::Exposure::Lost);
+    expose(Each, Exposure::Lost);
 }
 
 static const Guard *commonGuards(const Guard *Left, const Guard *Right) {
@@ -106,7 +109,7 @@ bool Store::join(const State &Other) {
         Left && (Left->constant() || Left->Target) &&
         (Both.Target != Left->Target ||
          (Both.Number != Left->Number && Left->Number->constant())) &&
-        (!Left->Target || Left->Target->Exposed != Block::Exposure::Lost);
+        (!Left->Target || Left->Target->Exposed != Exposure::Lost);
     return Both.isKnown() ? &Values.emplace_back(Both) : nullptr;
   };
   Now.Private.merge(Other.Private, Arena, JoinCells);
@@ -114,18 +117,16 @@ bool Store::join(const State &Other) {
   Now.Conditions.merge(
       Other.Conditions, Arena,
       [&](unsigned Id, const Condition *Left, const Condition *Right) {
-        // An unseen block exists on every path, known or not.
         const Condition Plain;
-        if (Unseen.contains(Id))
+        if (IsOnEveryPath[Id])
           return either(Left ? Left : &Plain, Right ? Right : &Plain);
         return either(Left, Right);
       });
-  Now.Assumed.merge(
-      Other.Assumed, Arena,
-      [](unsigned, const bool *, const bool *) { return nullptr; });
+  Now.Path.join(Other.Path);
   Now.Running.join(Other.Running);
   Now.Guards = commonGuards(Now.Guards, Other.Guards);
   finishJoin();
+  assert(Confused.empty() && Merged.empty() && "a join leaves nothing undone");
   return LostConstant;
 }
 

@@ -2,22 +2,38 @@
 
 namespace clang::cudatidy {
 
-using enum Block::Exposure;
+using enum Exposure;
+
+Block *Store::add(const Memory &Described, Exposure Level, bool OnEveryPath) {
+  Block *Made =
+      &Blocks.emplace_back(Block{Described, IsOnEveryPath.size(), Level});
+  Made->IsUnique = Level == Private;
+  IsOnEveryPath.push_back(OnEveryPath);
+  return Made;
+}
 
 Block *Store::create(const Memory &Described, std::optional<Term> Size) {
-  Block *Made = &Blocks.emplace_back(Block{Described, ++BlockCount});
-  change(Made, [&](Condition &New) { New.Size = std::move(Size); });
+  // A condition for every temporary would make each join cost the square.
+  const bool IsObject = Described.Is == Memory::Kind::Object;
+  Block *Made = add(Described, Private, IsObject);
+  if (IsObject)
+    Made->FixedSize = Size ? Size->constant() : std::nullopt;
+  else
+    change(Made, [&](Condition &New) { New.Size = std::move(Size); });
   return Made;
 }
 
 Block *Store::discover(const Memory &Described) {
-  Unseen.insert(++BlockCount);
-  return &Blocks.emplace_back(Block{Described, BlockCount, Shared});
+  return add(Described, Shared, true);
 }
 
 Condition Store::conditionOf(const Block *Target) const {
+  assert(Target->Id < IsOnEveryPath.size() && "a block belongs to one store");
   const Condition *Known = Now.Conditions.find(Target->Id);
-  return Known ? *Known : Condition();
+  Condition Found = Known ? *Known : Condition();
+  if (Target->FixedSize)
+    Found.Size = *Target->FixedSize;
+  return Found;
 }
 
 void Store::change(Block *Target,
@@ -54,6 +70,7 @@ void Store::set(Block *Owner, unsigned Key, const Value &Stored) {
 Value Store::read(const Value &Place) {
   if (!Place.Target)
     return {};
+  assert(Place.Number && "a pointer has an offset");
   const auto Exact = Place.Target->Cells.find(*Place.Number);
   if (Exact != Place.Target->Cells.end())
     if (const Value *Held = find(Place.Target, Exact->second))
@@ -114,7 +131,7 @@ Store::cellsIn(const Value &Place, const std::optional<Term> &Bytes) const {
   for (const auto &[Offset, Key] : Place.Target->Cells) {
     const Term Gap = Offset - *Place.Number;
     const bool IsOutside = Bytes && (Gap.constant().value_or(0) < 0 ||
-                                     (Gap - *Bytes).minimum() >= 0);
+                                     (Gap - *Bytes).values().Low >= 0);
     if (!IsOutside && find(Place.Target, Key))
       Found.emplace_back(Gap, Key);
   }
@@ -166,7 +183,7 @@ void Store::discard(Block *Target) {
     set(Target, Key, {});
 }
 
-void Store::expose(Block *Target, Block::Exposure Level) {
+void Store::expose(Block *Target, Exposure Level) {
   if (!Target || (Target->Exposed >= Level && Target->HasEscaped))
     return;
   const SmallVector<Value> Inner = pointersIn(Value::at(Target), std::nullopt);

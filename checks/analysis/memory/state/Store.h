@@ -7,6 +7,8 @@
 
 #include "checks/analysis/memory/state/InFlight.h"
 #include "checks/analysis/memory/state/PersistentMap.h"
+#include "checks/analysis/symbolic/Atoms.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace clang::cudatidy {
 
@@ -25,20 +27,25 @@ struct State {
   PersistentMap<Value> Private;
   PersistentMap<Value> Shared;
   PersistentMap<Condition> Conditions;
-  /// Whether an unknown was taken to be zero or not.
-  PersistentMap<bool> Assumed;
+  PathCondition Path;
   InFlight Running;
   const Guard *Guards = nullptr;
 };
 
+/// What events point to, and so must outlive the runs over a unit's functions.
+struct Records {
+  std::deque<Block> Blocks;
+  Atoms Numbers;
+  PathCondition::Arena PathFacts;
+  llvm::BumpPtrAllocator Arena;
+};
+
 class Store {
 public:
-  /// Blocks outlive the store, since events point to them.
-  explicit Store(std::deque<Block> &Blocks) : Blocks(Blocks) {}
+  explicit Store(Records &Kept) : Blocks(Kept.Blocks), Fresh(Kept.Numbers) {}
 
   State Now{true};
   llvm::BumpPtrAllocator Arena;
-  Unknowns Fresh;
 
   Block *create(const Memory &Described, std::optional<Term> Size = {});
   /// A block that was there all along, such as a global or what a parameter
@@ -66,7 +73,7 @@ public:
   void discard(Block *Target);
 
   /// Gives away a block, and all that it points to.
-  void expose(Block *Target, Block::Exposure Level = Block::Exposure::Shared);
+  void expose(Block *Target, Exposure Level = Exposure::Shared);
   bool isPointedTo(const Block *Target) const;
 
   /// Joins another path into the current one. Returns whether that lost a
@@ -86,6 +93,7 @@ private:
     }
   };
 
+  Block *add(const Memory &Described, Exposure Level, bool OnEveryPath);
   const Value *find(const Block *Owner, unsigned Key) const;
   void set(Block *Owner, unsigned Key, const Value &Stored);
   SmallVector<std::pair<Term, unsigned>>
@@ -96,9 +104,10 @@ private:
   void finishJoin();
 
   std::deque<Block> &Blocks;
-  unsigned BlockCount = 0;
-  /// The blocks that were there before the analysis met them.
-  llvm::DenseSet<unsigned> Unseen;
+  Atoms &Fresh;
+  /// By Id, the blocks that need no condition to exist: objects, and those that
+  /// were there before the analysis met them.
+  llvm::BitVector IsOnEveryPath;
   std::vector<Cell> Cells;
   std::deque<Value> Values;
   std::deque<Condition> Conditions;

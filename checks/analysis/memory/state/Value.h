@@ -6,21 +6,23 @@
 
 namespace clang::cudatidy {
 
+/// Who else may change a block. This only ever grows, on every path at once.
+enum class Exposure : uint8_t {
+  Private,
+  /// Code that the analysis cannot see may change it when called.
+  Shared,
+  /// Pointers to it exist that the analysis cannot tell from others.
+  Lost,
+};
+
 /// A piece of memory, with the solver's own notes on it.
 struct Block : Memory {
-  /// Who else may change it. This only ever grows, on every path at once.
-  enum class Exposure : uint8_t {
-    Private,
-    /// Code that the analysis cannot see may change it when called.
-    Shared,
-    /// Pointers to it exist that the analysis cannot tell from others.
-    Lost,
-  };
-
   unsigned Id = 0;
   Exposure Exposed = Exposure::Private;
   /// Something other than the variables in sight may release it.
   bool HasEscaped = false;
+  /// The size of an object, which is the same on every path.
+  std::optional<int64_t> FixedSize;
   /// The keys of its cells in a state, by offset.
   std::map<Term, unsigned> Cells;
   /// The keys of the cells that ever pointed to it.
@@ -52,6 +54,8 @@ struct Value {
   Bounds Array;
   /// A sizeof went into the number, so it counts bytes.
   bool IsInBytes = false;
+  /// For the status of a call that allocates, the new memory.
+  Block *StatusOf = nullptr;
 
   static Value number(std::optional<Term> Number) {
     return {nullptr, std::move(Number)};

@@ -1,0 +1,75 @@
+// Starts the interpreter from each host function of a unit.
+
+#include "checks/analysis/memory/interpreter/Interpreter.h"
+#include "checks/cuda/ExecutionSpace.h"
+#include "llvm/Support/TimeProfiler.h"
+
+namespace clang::cudatidy {
+
+/// What a constructor allocates, its class's destructor should release.
+static void destroyNewObject(Machine &Mem, Interpreter &In,
+                             const CXXConstructorDecl *Constructor) {
+  const CXXRecordDecl *Class = Constructor->getParent();
+  const Value &This = In.Top->This;
+  const FunctionDecl *Destructor =
+      Class->getDestructor() && Class->getDestructor()->isUserProvided()
+          ? In.Funcs.bodyToFollow(Class->getDestructor(), nullptr)
+          : nullptr;
+  if (!Destructor || This.Target->Exposed != Exposure::Private)
+    return;
+  const size_t Releases = Mem.Facts.Releases.size();
+  In.Objs.destroy(This, Constructor->getFunctionObjectParameterType(),
+                  Destructor->getBody());
+  Mem.Facts.Releases.resize(Releases);
+  for (const FieldDecl *Field : Class->fields()) {
+    const Value Place = Mem.fieldOf(This, Field);
+    const Value Left =
+        Field->getType()->isPointerType() ? Mem.Heap.read(Place) : Value();
+    Mem.Heap.write(Place, {});
+    Mem.Lost.check(Left, Destructor->getBody(), Constructor, Field);
+  }
+}
+
+static void analyse(Machine &Mem) {
+  const llvm::TimeTraceScope Timed(
+      "MemoryOfFunction", [&] { return Mem.Root->getQualifiedNameAsString(); });
+  Interpreter In(Mem);
+  CallFrame Root{Mem.Root};
+  In.Top = &Root;
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Mem.Root);
+  Root.This = Mem.conjure(Mem.TU.AST.VoidPtrTy, nullptr);
+  if (Constructor)
+    Root.This.Target->Exposed = Exposure::Private;
+  Root.Result = Mem.makeObject(Mem.Root->getReturnType(), nullptr);
+  In.Funcs.enter({});
+  if (Constructor)
+    destroyNewObject(Mem, In, Constructor);
+  assert(!Mem.Context && !Mem.Device && Mem.LoopDepth == 0 &&
+         Root.Jumps.empty() && "all that was entered has been left");
+}
+
+MemoryFacts::MemoryFacts(Unit &TU)
+    : DeviceReadsHostMemory(TU.setting("PageableMemoryAccess") == "true") {
+  const llvm::TimeTraceScope Timed("MemoryFacts");
+  const auto Kept = std::make_shared<Records>();
+  Storage = Kept;
+  Holders Held(TU);
+  // Code that turns flags into template arguments has thousands of instances.
+  constexpr unsigned MostInstances = 64;
+  llvm::DenseMap<SourceLocation, unsigned> Instances;
+  for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>()) {
+    if (!Function->doesThisDeclarationHaveABody() || !Function->getBody() ||
+        Function->isDependentContext() || Function->isDefaulted() ||
+        !runsOnlyOnHost(Function) ||
+        !TU.get<Sides>().isParsedFor(Side::Host, Function))
+      continue;
+    Machine Mem(TU, *this, *Kept, Held, Function);
+    if (++Instances[Function->getLocation()] <= MostInstances)
+      analyse(Mem);
+    else
+      Mem.reach(Limit::Instances, nullptr);
+  }
+  Held.resolve(Kept->Blocks, TU.get<RuntimeApi>().registersMemory());
+}
+
+} // namespace clang::cudatidy

@@ -1,0 +1,240 @@
+#include "checks/analysis/memory/state/Machine.h"
+#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/Status.h"
+
+namespace clang::cudatidy {
+
+using enum Memory::Kind;
+
+Machine::Machine(Unit &TU, MemoryFacts &Facts, Records &Kept, Holders &Held,
+                 const FunctionDecl *Root)
+    : TU(TU), Facts(Facts), Kept(Kept), Held(Held), Root(Root), Heap(Kept),
+      Lost(Heap, Facts.Losses), Steps(TU.Code.statementsOf(Root).size()),
+      OtherSteps(Steps), Now(Heap.Now), Fresh(Kept.Numbers) {}
+
+void Machine::reach(Limit Reached, const Stmt *At) const {
+  TU.get<Limits>().note(Reached, function(),
+                        At ? At->getBeginLoc() : function()->getLocation());
+}
+
+bool Machine::mayRegister() const {
+  return TU.get<RuntimeApi>().registersMemory();
+}
+
+bool Machine::isLocal(const Value &Place) const {
+  return Place.Target && Place.Target->Is == Object &&
+         Place.Target->Exposed == Exposure::Private;
+}
+
+Value Machine::makeObject(QualType Type, const Expr *Origin,
+                          const ValueDecl *Variable) {
+  Value Place = Value::at(
+      Heap.create({Object, Device ? Space::Unknown : Space::Host, Family::None,
+                   Origin, Variable, nullptr, Type, Context},
+                  sizeOf(Type, TU.AST)));
+  Place.Names = Variable;
+  return Place;
+}
+
+Value Machine::globalAt(const VarDecl *Variable) {
+  Value &Place = Globals[Variable->getCanonicalDecl()];
+  if (Place.Target)
+    return Place;
+  Memory Described{Object};
+  Described.Variable = Variable;
+  Described.Type = Variable->getType();
+  if (isManagedVariable(Variable)) {
+    Described.Where = Space::Managed;
+  } else if (isDeviceVariable(Variable)) {
+    Described.Is = Symbol;
+    Described.Where = Space::Device;
+  } else if (Variable->getType()->isReferenceType() || Device) {
+    Described = {};
+  } else if (!mayRegister()) {
+    Described.Where = Space::Host;
+  }
+  Place = Value::at(Heap.discover(Described));
+  Place.Names = Variable->getCanonicalDecl();
+  if (const Expr *Init = Variable->getAnyInitializer();
+      Init && !isa<IntegerLiteral, GNUNullExpr, CXXNullPtrLiteralExpr>(
+                  withoutCasts(Init)))
+    Held.noteStore(Place.Names, nullptr);
+  return Place;
+}
+
+Value Machine::conjure(QualType Type, const Expr *Node,
+                       const ValueDecl *Holder) {
+  if (Type->isIntegralOrEnumerationType() && sizeOf(Type, TU.AST))
+    return Value::number(Fresh.within(Interval::of(widthOf(Type, TU.AST))));
+  if (!Type->isPointerOrReferenceType() && !isHandle(Type))
+    return {};
+  Memory Unknown{Unseen, !Type->isReferenceType() && isDeviceHandle(Type)
+                             ? Space::Device
+                             : Space::Unknown};
+  Unknown.Origin = Node;
+  Unknown.Holder = Holders::isHolder(Holder) ? Holder : nullptr;
+  return Value::at(Heap.discover(Unknown));
+}
+
+Event Machine::eventAt(const Expr *Node, const Value &Pointer) const {
+  const Guard Taken = Now.Guards ? *Now.Guards : Guard();
+  const bool RestsOnHolder = Pointer.Target && Pointer.Target->Holder;
+  return {Node, Context, RestsOnHolder ? Taken.HasFlag : Taken.HasFlagInHelper,
+          Now.Path};
+}
+
+void Machine::noteAccess(const Expr *Node, const Value &Pointer,
+                         Access::By Agent, std::optional<Term> Bytes,
+                         bool Reads, bool Writes, const Expr *Site) {
+  Block *Target = Pointer.Target;
+  if (!Target || !Now.IsReachable || Bytes == Term())
+    return;
+  if (Device) {
+    Device->noteUse(Node, Pointer, Reads, Writes);
+  } else if (Target->Is != Object || Target->Where != Space::Host ||
+             Agent != Access::By::Host || Site || Target->Context != Context ||
+             (!Target->Type.isNull() && Target->Type->isArrayType())) {
+    Access Seen{eventAt(Node, Pointer),
+                Agent,
+                Heap.readingOf(Pointer),
+                std::move(Bytes),
+                Reads,
+                Writes,
+                Site};
+    if (Agent <= Access::By::HostAlgorithm &&
+        !Node->getType().isVolatileQualified())
+      Now.Running.compare(Seen, Pointer);
+    Seen.IsDuringCapture = Now.Running.IsCapturing;
+    Facts.Accesses.push_back(std::move(Seen));
+  }
+  if ((Writes || !Reads) && Heap.conditionOf(Target).IsFresh)
+    Heap.change(Target, [](Condition &Changed) { Changed.IsFresh = false; });
+}
+
+Value Machine::load(const Value &Place, QualType Type, const Expr *Node) {
+  noteAccess(Node, Place, Access::By::Host, sizeOf(Type, TU.AST), true, false);
+  if (Type->isRealFloatingType())
+    return {};
+  Value Found = Type.isVolatileQualified() ? Value() : Heap.read(Place);
+  if (Found.Target && Type->isIntegralOrEnumerationType())
+    Found = convert(Found, Type);
+  if (!Found.isKnown()) {
+    Found = conjure(Type, Node, Place.Names);
+    Heap.remember(Place, Found);
+  }
+  return Found;
+}
+
+void Machine::store(const Value &Place, Value Stored, QualType Type,
+                    const Expr *Node) {
+  if (!Now.IsReachable)
+    return;
+  noteAccess(Node, Place, Access::By::Host, sizeOf(Type, TU.AST), false, true);
+  if (!Stored.isKnown())
+    Stored = conjure(Type, Node);
+  if (Holders::isHolder(Place.Names) && !Stored.isNull())
+    Held.noteStore(Place.Names, Stored.Target);
+  if (Stored.Target && Place.Names && !Place.Names->isImplicit() &&
+      !nameOf(Place.Names).empty() && !isa<ParmVarDecl>(Place.Names))
+    Stored.Trail = new (Kept.Arena) Step{Stored.Trail, Place.Names, Node};
+
+  if (Device && !isLocal(Place))
+    Device->noteKept(Stored);
+
+  const bool MayLose = !Device && Type->isPointerType() && Place.Target &&
+                       Place.Number->constant();
+  const Value Dropped = MayLose ? Heap.read(Place) : Value();
+  Heap.write(Place, Stored);
+  Lost.check(Dropped, Node, function(), Place.Names);
+}
+
+void Machine::giveAway(const Value &Pointer, Exposure Level) {
+  if (Holders::isHolder(Pointer.Names))
+    Held.noteStore(Pointer.Names, nullptr);
+  Heap.expose(Pointer.Target, Level);
+}
+
+void Machine::copyObject(const Value &To, const Value &From, QualType Type,
+                         const Expr *Node) {
+  const std::optional<int64_t> Bytes = sizeOf(Type, TU.AST);
+  noteAccess(Node, From, Access::By::Host, Bytes, true, false);
+  if (Type.isDestructedType())
+    for (const Value &Owned : Heap.pointersIn(From, Bytes))
+      Heap.change(Owned.Target,
+                  [&](Condition &Changed) { Changed.CopiedBy = Node; });
+  if (Device && !isLocal(To))
+    for (const Value &Inner : Heap.pointersIn(From, Bytes))
+      Device->noteKept(Inner);
+  Heap.copy(To, From, Bytes);
+}
+
+void Machine::overwrite(const Value &Place, const std::optional<Term> &Bytes) {
+  if (Holders::isHolder(Place.Names))
+    Held.noteStore(Place.Names, nullptr);
+  Heap.forget(Place, Bytes);
+}
+
+void Machine::release(const Expr *Node, const Value &Pointer, Family By) {
+  if (!Pointer.Target || Device || !Now.IsReachable)
+    return;
+  Facts.Releases.push_back(
+      {eventAt(Node, Pointer), Heap.readingOf(Pointer), By});
+  if (Pointer.Target->Is != Allocation && Pointer.Target->Is != Unseen)
+    return;
+  Heap.forget(Value::at(Pointer.Target), std::nullopt);
+  Heap.change(Pointer.Target, [&](Condition &Changed) {
+    if (Changed.hasEnded())
+      return;
+    Changed.State = Condition::Life::Freed;
+    Changed.EndedBy = Node;
+    Changed.EndedIn = Context;
+  });
+}
+
+void Machine::drop(const Value &Pointer, const Stmt *At,
+                   const ValueDecl *Holder) {
+  // A helper's own run finds its losses, and what main leaves behind goes with
+  // the program.
+  if (depth() == 0 && (LoopDepth > 0 || !Root->isMain()))
+    Lost.check(Pointer, At, Root, Holder);
+}
+
+void Machine::start(Task Started, const Value &Stream) {
+  const Expr *Site = Started.Started.Site;
+  if (!Now.Running.add(std::move(Started), Stream))
+    reach(Limit::WorkInFlight, Site);
+}
+
+Value Machine::resultOf(const Expr *Node, ArrayRef<Value> Arguments) {
+  if (!Node)
+    return {};
+  // A status has become a result of another kind, and there is no telling which
+  // stands for an allocation that failed.
+  if (!Node->getType()->isVoidType() && !Node->getType()->isPointerType())
+    for (const Value &Each : Arguments)
+      if (Each.StatusOf && !isDiscarded(Node, TU))
+        Each.StatusOf->HasEscaped = true;
+  if (Node->isGLValue())
+    return conjure(TU.AST.getLValueReferenceType(Node->getType()), Node);
+  return isLibraryStatus(Node->getType(), TU) ? Value::number(0)
+                                              : conjure(Node->getType(), Node);
+}
+
+Value Machine::callUnseen(const Expr *Node, ArrayRef<Value> Arguments) {
+  for (const Value &Each : Arguments) {
+    if (Device)
+      Device->noteUse(nullptr, Each, false, false);
+    giveAway(Each);
+  }
+  Now.Shared = {};
+  Now.Running.waitForAll();
+  return resultOf(Node, Arguments);
+}
+
+void Machine::forgetEverything() {
+  Now.Private = Now.Shared = {};
+  Now.Running.waitForAll();
+  Lost.AreReported = false;
+}
+
+} // namespace clang::cudatidy

@@ -1,0 +1,214 @@
+// Thrust's algorithms and iterator adaptors, and the standard algorithms.
+
+#include "checks/analysis/models/Models.h"
+#include "checks/analysis/models/shared/DeviceRun.h"
+#include "checks/analysis/models/shared/Foreign.h"
+#include "checks/cuda/DeviceCode.h"
+#include "checks/cuda/Types.h"
+
+namespace clang::cudatidy {
+
+namespace {
+class AlgorithmModel : public Model {
+public:
+  using Model::Model;
+
+  std::optional<Value> intercept(const Call &Site, const Value &Place) override;
+  std::optional<Value> call(const Call &Site, const Value &Object,
+                            const Value &Place) override;
+
+private:
+  Value callAlgorithm(const AlgorithmCall &Site, const Value &Place);
+  void passFunctor(const AlgorithmCall &Site, const Expr *Functor,
+                   const Value &Object, bool IsCalled);
+  void runOnDevice(const Expr *Site, const Expr *Functor,
+                   const Value &Original);
+  Reading readingOfIterator(const Value &Iterator, QualType Type, Side Runs);
+};
+} // namespace
+
+std::optional<Value> AlgorithmModel::intercept(const Call &Site,
+                                               const Value &Place) {
+  const std::optional<AlgorithmCall> Known = algorithmCallOf(Site);
+  return Known ? std::optional(callAlgorithm(*Known, Place)) : std::nullopt;
+}
+
+static Access::By agentOf(const AlgorithmCall &Site, const Expr *Iterator) {
+  const Side Runs = Site.side();
+  if (Runs == Side::Host && sideOfIterator(Iterator->getType()) == Side::Host)
+    return Access::By::HostAlgorithm;
+  return Runs == Side::Device &&
+                 (Site.Policy || !Site.has(Algorithm::CrossesSystems))
+             ? Access::By::Device
+             : Access::By::Transfer;
+}
+
+/// Has an adaptor or a tuple remember the iterators that it is made of.
+std::optional<Value> AlgorithmModel::call(const Call &Site, const Value &,
+                                          const Value &Place) {
+  const StringRef Name = nameOf(Site.Callee);
+  if (!Place.Target || isInStd(Site.Callee) ||
+      !llvm::is_contained({"make_transform_iterator", "make_reverse_iterator",
+                           "make_permutation_iterator", "make_zip_iterator",
+                           "make_tuple"},
+                          Name))
+    return std::nullopt;
+  const SmallVector<Value, 4> Arguments = Code.argumentsOf(Site);
+  // No code reads these cells by offset, so any that are inside it will do.
+  int64_t Offset = 0;
+  for (const auto &[Argument, Given] : llvm::zip(Site.Arguments, Arguments)) {
+    const QualType Type = Argument->getType();
+    SmallVector<Value> Inner{Given};
+    if (pointeeOf(Type).isNull())
+      Inner = Heap.pointersIn(Given, sizeOf(Type, TU.AST));
+    else if (Argument->isGLValue() && !Type->isArrayType())
+      Inner = {Heap.read(Given)};
+    for (const Value &Each : Inner)
+      Heap.write(Place.plus(++Offset), Each);
+    // The other argument is a function object.
+    if (Name == "make_transform_iterator")
+      break;
+  }
+  return callForeign(Mem, Site, Arguments);
+}
+
+/// For an adaptor, that of an iterator inside it that is on the wrong side.
+Reading AlgorithmModel::readingOfIterator(const Value &Iterator, QualType Type,
+                                          Side Runs) {
+  if (!pointeeOf(Type).isNull())
+    return Heap.readingOf(Iterator);
+  if (isInThrust(Type->getAsCXXRecordDecl()))
+    for (const Value &Inner : Heap.pointersIn(Iterator, sizeOf(Type, TU.AST)))
+      if (const Reading Seen = Heap.readingOf(Inner);
+          Seen.space() == (Runs == Side::Device ? Space::Host : Space::Device))
+        return Seen;
+  return {};
+}
+
+void AlgorithmModel::runOnDevice(const Expr *Site, const Expr *Functor,
+                                 const Value &Original) {
+  const CXXRecordDecl *Class = Functor->getType()->getAsCXXRecordDecl();
+  DeviceRun Run(Mem, Site);
+  const Value Object = Run.copyOf(Original, Functor->getType());
+  Run.follow(Functor, Object, [&] {
+    if (const FunctionDecl *Body =
+            Code.callOperatorOf(Functor->getType(), Site)) {
+      Code.follow(Body, Site, Object, {});
+      return;
+    }
+    CallTree Tree(TU);
+    Tree.addCallOperators(Functor->getType());
+    for (const FieldDecl *Field : Class->fields())
+      if (Field->getType()->isPointerOrReferenceType() &&
+          (Class->isLambda() || !Tree.mentions(Field).empty()))
+        Run.noteUse(nullptr, Heap.read(Mem.fieldOf(Object, Field)), false,
+                    false);
+    Run.mayWriteAll();
+  });
+}
+
+void AlgorithmModel::passFunctor(const AlgorithmCall &Site, const Expr *Functor,
+                                 const Value &Object, bool IsCalled) {
+  const CXXRecordDecl *Class = Functor->getType()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || !TU.isUsers(Class->getLocation()))
+    return;
+  if (Site.side() == Side::Device && !Mem.Device)
+    return runOnDevice(Site.Node, Functor, Object);
+  // The first call is seen as it is; the others may change anything.
+  if (const FunctionDecl *Body =
+          Site.side() == Side::Host && IsCalled
+              ? Code.callOperatorOf(Functor->getType(), Site.Node)
+              : nullptr) {
+    const State Before = Now;
+    Code.follow(Body, Site.Node, Object, {});
+    Heap.join(Before);
+  }
+  Mem.callUnseen(nullptr, Object);
+}
+
+Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
+                                    const Value &Place) {
+  const Expr *StreamNode =
+      Site.Policy ? streamOfPolicy(Site.Policy, TU).value_or(nullptr) : nullptr;
+  const Value Stream = StreamNode ? Code.valueOf(StreamNode) : Value();
+  AlgorithmUse Seen{Mem.eventAt(Site.Node), Site};
+  SmallVector<Value, 6> Values;
+  for (const Expr *Argument : Site.Arguments) {
+    Values.push_back(Code.valueOf(Argument));
+    Seen.Arguments.push_back(
+        readingOfIterator(Values.back(), Argument->getType(), Site.side()));
+    Seen.IsGuarded |= Mem.eventAt(Site.Node, Values.back()).IsGuarded;
+  }
+  if (!Now.IsReachable)
+    return {};
+  if (!Mem.Device)
+    Facts.Algorithms.push_back(std::move(Seen));
+  if (Site.side() != Side::Host)
+    Now.Running.waitForAll();
+
+  auto LengthFrom = [&](size_t Index) {
+    return Site.operand(Index + 1) == Operand::Count
+               ? Values[Index + 1]
+               : Mem.arithmetic(BO_Sub, Values[Index + 1], Values[Index],
+                                Site.Arguments[Index]->getType(),
+                                TU.AST.LongTy);
+  };
+  Value Length = Values.size() > 1 ? LengthFrom(0) : Value();
+  if (Site.has(Algorithm::JoinsRanges))
+    Length = Mem.arithmetic(BO_Add, Length, LengthFrom(2), TU.AST.LongTy,
+                            TU.AST.LongTy);
+  Value Result;
+  for (const auto &[Index, Argument, Given] :
+       llvm::enumerate(Site.Arguments, Values)) {
+    const Operand Use = Site.operand(Index);
+    const QualType Type = Argument->getType();
+    if (!Site.isIterator(Index) || pointeeOf(Type).isNull()) {
+      passFunctor(Site, Argument, Given, !Length.isNull());
+      continue;
+    }
+    if (Use == Operand::Last)
+      continue;
+    const bool IsRange = Use == Operand::First || Use == Operand::FirstChanged;
+    const bool IsOutput = Use == Operand::Output || Use == Operand::SomeOutput;
+    const Value Count =
+        IsRange && Index + 1 < Values.size() ? LengthFrom(Index)
+        : (Use == Operand::SomeOutput || Use == Operand::Lookup) &&
+                !Length.isNull()
+            ? Value()
+            : Length;
+    const std::optional<int64_t> Stride = sizeOf(pointeeOf(Type), TU.AST);
+    const bool Writes = Site.writes(Index);
+
+    Mem.noteAccess(Argument, Given, agentOf(Site, Argument),
+                   Count.amount() && Stride
+                       ? std::optional(*Count.Number * *Stride)
+                       : std::nullopt,
+                   !Writes, Writes, Site.Node);
+    if (Writes)
+      Heap.forget(Given, std::nullopt);
+    if (const Space Where = Heap.readingOf(Given).space();
+        Writes && Site.returnsEarly() && Site.Node->getType()->isVoidType() &&
+        (Where == Space::Managed || Where == Space::Pinned))
+      Mem.start({{Site.Node, Mem.Context, StreamNode, true}, Given},
+                StreamNode ? Stream : Value::number(0));
+    // This returns a pair of iterators.
+    if (Index == 0 && Site.Row->Name == "minmax_element")
+      for (const int64_t Offset :
+           {int64_t{0}, sizeOf(Type, TU.AST).value_or(0)})
+        Heap.write(Place.plus(Offset),
+                   Given.plus(Fresh.any() * Stride.value_or(1)));
+    if (IsOutput ? Site.has(Algorithm::ReturnsOutput)
+                 : Index == 0 && Site.has(Algorithm::ReturnsInput))
+      Result =
+          Given.plus(Length.isNull() ? 0 : Fresh.any() * Stride.value_or(1));
+  }
+  return Result.Target && isScalar(Site.Node->getType())
+             ? Result
+             : Mem.resultOf(Site.Node);
+}
+
+std::unique_ptr<Model> makeAlgorithmModel(Machine &Mem, Evaluator &Code) {
+  return std::make_unique<AlgorithmModel>(Mem, Code);
+}
+
+} // namespace clang::cudatidy

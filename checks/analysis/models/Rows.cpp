@@ -1,0 +1,295 @@
+// Carries out the rows of checks/cuda/libraries, and those of the allocators
+// that the configuration declares.
+
+#include "checks/analysis/models/Models.h"
+#include "clang/AST/Attr.h"
+
+namespace clang::cudatidy {
+
+namespace {
+class RowModel : public Model {
+public:
+  using Model::Model;
+
+  std::optional<Value> intercept(const Call &Site, const Value &Place) override;
+
+private:
+  Value apply(const ApiCall &Site, ArrayRef<Value> Arguments);
+  Value allocate(const ApiCall &Site, ArrayRef<Value> Arguments);
+  void transfer(const ApiCall &Site, ArrayRef<Value> Arguments);
+  bool isDoneByHost(const ApiCall &Site, ArrayRef<Value> Arguments) const;
+  std::optional<Term> extentOf(const ApiCall &Site, ArrayRef<Value> Arguments,
+                               int Operand = -1);
+};
+} // namespace
+
+static Value valueFor(Role Wanted, const ApiCall &Site,
+                      ArrayRef<Value> Arguments) {
+  const auto Index = static_cast<size_t>(Site.Api->position(Wanted));
+  return Index < Arguments.size() ? Arguments[Index] : Value();
+}
+
+static Space spaceOf(Family Allocator) {
+  switch (Allocator) {
+  case Family::Device:
+    return Space::Device;
+  case Family::Managed:
+    return Space::Managed;
+  case Family::Pinned:
+    return Space::Pinned;
+  default:
+    return Space::Host;
+  }
+}
+
+/// The bytes that a call works on, from an operand's start to its last element.
+std::optional<Term> RowModel::extentOf(const ApiCall &Site,
+                                       ArrayRef<Value> Arguments, int Operand) {
+  std::optional<Term> Bytes = valueFor(Role::Bytes, Site, Arguments).amount();
+  if (Site.Api->position(Role::Count) < 0)
+    return Bytes;
+  std::optional<Term> Count = valueFor(Role::Count, Site, Arguments).amount();
+  if (Operand >= 0 && Site.Api->position(Role::Bytes) < 0)
+    Bytes = sizeOf(pointeeOf(Site.Arguments[Operand]->getType()), TU.AST);
+  if (const size_t Next = Operand + 1;
+      Count && Count != Term() && Operand >= 0 && Next < Arguments.size() &&
+      Next < Site.Api->Roles.size() && Site.Api->Roles[Next] == Role::Stride) {
+    const int64_t Stride = Arguments[Next].constant().value_or(-1);
+    Count =
+        Stride < 0 ? std::nullopt : std::optional((*Count - 1) * Stride + 1);
+  }
+  return Bytes && Count ? std::optional(Fresh.product(*Bytes, *Count))
+                        : std::nullopt;
+}
+
+/// No kernel can change a __constant__ variable, so what is put there is known.
+static Value destinationOf(const ApiCall &Site, ArrayRef<Value> Arguments) {
+  const Value Symbol = valueFor(Role::Symbol, Site, Arguments);
+  if (Site[Role::Destination] || !Symbol.Target || !Symbol.Target->Variable ||
+      !Symbol.Target->Variable->hasAttr<CUDAConstantAttr>())
+    return valueFor(Role::Destination, Site, Arguments);
+  const auto Offset = valueFor(Role::Offset, Site, Arguments).amount();
+  return Offset ? Symbol.plus(*Offset) : Value();
+}
+
+Value RowModel::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
+  // An allocator from the configuration is known only by its name.
+  const bool IsConfigured = Site.Api->Of == Library::Configured;
+  // The end of a driver context frees its memory, and that is not followed.
+  const bool IsOwned = IsConfigured || Site.Api->Of == Library::Driver;
+  Block *Made = Heap.create({Memory::Kind::Allocation,
+                             spaceOf(Site.Api->Allocator),
+                             IsOwned ? Family::None : Site.Api->Allocator,
+                             Site.Node,
+                             nullptr,
+                             nullptr,
+                             {},
+                             Mem.Context},
+                            extentOf(Site, Arguments));
+  Made->HasEscaped = IsOwned;
+  Made->IsSizedByType = valueFor(Role::Bytes, Site, Arguments).IsInBytes;
+  // A pool may hand out host or managed memory.
+  if (Site.Api->position(Role::Stream) >= 0 && Arguments.size() > 3)
+    Made->Where = Space::Unknown;
+  Heap.change(Made, [&](Condition &New) { New.IsFresh = Site.Api->isCuda(); });
+  if (!pointeeOf(Site.Node->getType()).isNull())
+    return Value::at(Made);
+
+  for (const auto &[Index, Argument] : llvm::enumerate(Site.Arguments)) {
+    const QualType Type = withoutCasts(Argument)->getType();
+    const bool IsReference = IsConfigured && Argument->isGLValue();
+    const QualType Held = IsReference ? Type : pointeeOf(Type);
+    if (IsConfigured
+            ? Held.isNull() || !Held->isPointerType()
+            : std::cmp_not_equal(Index, Site.Api->position(Role::Result)))
+      continue;
+    Made->Type = pointeeOf(Held);
+    const Expr *Place = addressedBy(Argument);
+    Mem.store(Arguments[Index], Value::at(Made), TU.AST.VoidPtrTy,
+              Place ? Place : Argument);
+    break;
+  }
+  Value Status = Mem.resultOf(Site.Node);
+  Status.StatusOf = Made;
+  return Status;
+}
+
+/// The host itself does a copy that the GPU has no part in, or cannot finish.
+bool RowModel::isDoneByHost(const ApiCall &Site,
+                            ArrayRef<Value> Arguments) const {
+  auto SpaceOf = [&](Role Operand) {
+    return Heap.readingOf(valueFor(Operand, Site, Arguments)).space();
+  };
+  const Space Into = SpaceOf(Role::Destination);
+  return Site.Api->Does == Effect::Copy &&
+         (Into == Space::Host ||
+          (Into == Space::Pinned &&
+           llvm::is_contained({Space::Host, Space::Pinned},
+                              SpaceOf(Role::Source))) ||
+          (kindSaysDevice(Site, Role::Source, TU.AST) == false &&
+           kindSaysDevice(Site, Role::Destination, TU.AST) == false));
+}
+
+void RowModel::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
+  const Effect Does = Site.Api->Does;
+  const Value To = destinationOf(Site, Arguments);
+  // A context is one cell, which holds its stream.
+  const Value Stream = Does == Effect::Compute
+                           ? Heap.read(valueFor(Role::Context, Site, Arguments))
+                           : valueFor(Role::Stream, Site, Arguments);
+  const bool HasStream = Site.Api->position(Role::Stream) >= 0;
+  const bool Queues =
+      Does == Effect::Compute || (HasStream && !isDoneByHost(Site, Arguments));
+  if (HasStream && !Queues)
+    Now.Running.waitFor(Stream);
+  else if (!HasStream && (Does == Effect::Copy ||
+                          (Does == Effect::Set &&
+                           Heap.readingOf(To).space() != Space::Device)))
+    Now.Running.waitFor(Value::number(0));
+
+  for (const auto &[Index, Use, Argument, Pointer] :
+       llvm::zip(llvm::seq<int>(Arguments.size()), Site.Api->Roles,
+                 Site.Arguments, Arguments)) {
+    const bool Reads = Use == Role::Source || Use == Role::Updated;
+    const bool Writes = Use == Role::Destination || Use == Role::Updated;
+    if (!Reads && !Writes)
+      continue;
+    const std::optional<Term> Bytes = extentOf(Site, Arguments, Index);
+    Mem.noteAccess(Argument, Pointer,
+                   Does == Effect::HostAccess ? Access::By::Host
+                                              : Access::By::Transfer,
+                   Bytes, Reads, Writes, Site.Node);
+    if (const Space Where = Heap.readingOf(Pointer).space();
+        Queues && (Where == Space::Pinned || Where == Space::Managed))
+      Mem.start({{Site.Node, Mem.Context, Site[Role::Stream], Writes},
+                 Pointer,
+                 Bytes},
+                Stream);
+  }
+
+  const Value From = valueFor(Role::Source, Site, Arguments);
+  const std::optional<Term> Bytes = Site.Api->position(Role::Stride) < 0
+                                        ? extentOf(Site, Arguments)
+                                        : std::nullopt;
+  // Filling a member with zeros stores no pointer in it.
+  if (Site.Api->position(Role::Value) < 0 && Holders::isHolder(To.Names))
+    Mem.Held.noteStore(To.Names, nullptr);
+  if (Bytes && From.Target)
+    Heap.copy(To, From, Bytes);
+  else
+    Heap.forget(To, Bytes);
+  // A kernel may get at pointers whose copies are not followed.
+  if (Does == Effect::Copy && (!To.Target || Site.Api->Of == Library::Cublas))
+    for (const Value &Inner : Heap.pointersIn(From, std::nullopt))
+      Mem.giveAway(Inner);
+}
+
+std::optional<Value> RowModel::intercept(const Call &Made, const Value &) {
+  const ApiFunction *ForRules = TU.get<RuntimeApi>().find(Made.Callee);
+  const ApiCall Site{Made, ForRules ? ForRules : libraryRowOf(Made.Callee)};
+  if (!Site.Api || Mem.Device)
+    return std::nullopt;
+  const SmallVector<Value, 4> Arguments = Code.argumentsOf(Site);
+  if (!Now.IsReachable)
+    return Value();
+  if (ForRules) {
+    ApiUse Seen{{Mem.eventAt(Site.Node), Site}};
+    for (const Value &Each : Arguments) {
+      Seen.Arguments.push_back(Heap.readingOf(Each));
+      Seen.IsGuarded |= Mem.eventAt(Site.Node, Each).IsGuarded;
+    }
+    Facts.ApiUses.push_back(std::move(Seen));
+  }
+  for (const auto &[Use, Argument, Given] :
+       llvm::zip(Site.Api->Roles, Site.Arguments, Arguments))
+    if (Use == Role::Other && Given.Target &&
+        Given.Target->Is != Memory::Kind::Stream)
+      if (const auto Bytes = sizeOf(pointeeOf(Argument->getType()), TU.AST))
+        Heap.forget(Given, Bytes);
+  return apply(Site, Arguments);
+}
+
+Value RowModel::apply(const ApiCall &Site, ArrayRef<Value> Arguments) {
+  auto Given = [&](Role Wanted) { return valueFor(Wanted, Site, Arguments); };
+  const Value Pointer = Given(Role::Pointer);
+  switch (Site.Api->Does) {
+  case Effect::Allocate:
+    return allocate(Site, Arguments);
+  case Effect::Free:
+    Mem.release(Site.Node, Given(Role::Freed), Site.Api->Allocator);
+    if (Site.Api->Of != Library::C && !Site[Role::Stream])
+      Now.Running.waitForAll();
+    break;
+  case Effect::Copy:
+  case Effect::Set:
+  case Effect::HostAccess:
+  case Effect::Compute:
+    transfer(Site, Arguments);
+    break;
+  case Effect::Register:
+    if (Pointer.Target)
+      Heap.change(Pointer.Target,
+                  [](Condition &Changed) { Changed.IsRegistered = true; });
+    break;
+  case Effect::Address:
+    Mem.store(
+        Given(Role::Result),
+        Site[Role::Symbol]
+            ? Value::at(Heap.discover(
+                  {Memory::Kind::Unseen,
+                   Heap.readingOf(Given(Role::Symbol)).space() == Space::Device
+                       ? Space::Device
+                       : Space::Unknown,
+                   Family::None, Site.Node}))
+            : Pointer,
+        TU.AST.VoidPtrTy, Site.Node);
+    break;
+  case Effect::CreateStream:
+  case Effect::CreateEvent:
+  case Effect::CreateContext: {
+    Memory Described{Memory::Kind::Stream};
+    // An event has no ties to the default stream either.
+    Described.IsNonBlockingStream = Given(Role::Flags).constant() == 1 ||
+                                    Site.Api->Does == Effect::CreateEvent;
+    const Value Handle = Value::at(Heap.create(Described));
+    if (Site.Api->Does == Effect::CreateContext)
+      Heap.write(Handle, Value::number(0));
+    Heap.write(Given(Role::Handle), Handle);
+    break;
+  }
+  case Effect::BindStream:
+    Heap.write(Given(Role::Context), Given(Role::Stream));
+    break;
+  case Effect::Wait:
+    Now.Running.waitFor(Given(Site[Role::Event] ? Role::Event : Role::Stream));
+    break;
+  case Effect::Record:
+    Now.Running.order(Given(Role::Stream), Given(Role::Event));
+    break;
+  case Effect::Follow:
+    Now.Running.order(Given(Role::Event), Given(Role::Stream));
+    break;
+  case Effect::BeginCapture:
+  case Effect::EndCapture:
+    Now.Running.IsCapturing = Site.Api->Does == Effect::BeginCapture;
+    break;
+  case Effect::Query:
+    if (Pointer.Target)
+      Pointer.Target->Where = Space::Unknown;
+    break;
+  case Effect::Reset:
+    Now.Conditions = {};
+    Now.Running.waitForAll();
+    Mem.Lost.AreReported = false;
+    break;
+  case Effect::Inert:
+    break;
+  }
+  return Mem.resultOf(Site.Node);
+}
+
+std::unique_ptr<Model> makeRowModel(Machine &Mem, Evaluator &Code) {
+  return std::make_unique<RowModel>(Mem, Code);
+}
+
+} // namespace clang::cudatidy

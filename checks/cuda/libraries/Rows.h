@@ -1,0 +1,118 @@
+// What a library's functions do with each argument, as rows of data. Each
+// library has a file in this folder, and a line in Rows.cpp.
+
+#pragma once
+
+#include "clang/AST/Decl.h"
+
+namespace clang::cudatidy {
+
+/// Who hands out a kind of memory, and so who must take it back.
+enum class Family : uint8_t {
+  None,
+  Device,
+  Managed,
+  Pinned,
+  Malloc,
+  New,
+  NewArray,
+};
+
+/// What an argument is for. One that refers to memory is a pointer whatever its
+/// type, so it may be an integer such as a CUdeviceptr.
+enum class Role : uint8_t {
+  /// Nothing that is tracked. If it points to a result, that becomes unknown.
+  Other,
+  Result,      ///< Where the address of new memory is stored.
+  Freed,       ///< The memory to release.
+  Destination, ///< Memory that is written.
+  Source,      ///< Memory that is read.
+  Updated,     ///< Memory that is read, and then written.
+  Pointer,     ///< Memory that is neither read nor written.
+  Symbol,      ///< A __device__ or __constant__ variable.
+  Offset,      ///< Where in the symbol the bytes start.
+
+  // The extent of the memory.
+  Bytes,  ///< The size of it all, or with a Count that of one element.
+  Count,  ///< The number of elements. Without Bytes, their type gives the size.
+  Stride, ///< The step between the elements of the argument before it.
+  Width,  ///< The bytes in one row of a 2D region.
+
+  Value,
+  Kind, ///< A cudaMemcpyKind.
+  Stream,
+  Event,
+  Handle,  ///< Where a new stream, event or context is stored.
+  Context, ///< A library's handle, which has the stream for its work.
+  Flags,
+};
+
+enum class Effect : uint8_t {
+  Allocate,
+  Free,
+  Copy,
+  Set,
+  /// Reads or writes its operands on the host, like memcpy.
+  HostAccess,
+  /// Queues work on its operands, on the stream of its Context.
+  Compute,
+  Register,
+  /// Yields a device address for a symbol or for mapped memory.
+  Address,
+  CreateStream,
+  CreateEvent,
+  /// Makes a Context, whose stream is the default one.
+  CreateContext,
+  /// Gives a Context another stream.
+  BindStream,
+  /// Waits for a stream or an event, or with neither for the whole device.
+  Wait,
+  /// Makes the event follow the work in the stream.
+  Record,
+  /// Makes the stream follow the event.
+  Follow,
+  /// From here on, work goes into a graph and does not run.
+  BeginCapture,
+  EndCapture,
+  /// Asks what kind of memory a pointer refers to.
+  Query,
+  /// Frees all memory.
+  Reset,
+  /// Changes nothing that is tracked, and waits for nothing.
+  Inert,
+};
+
+enum class Library : uint8_t { Configured, C, Runtime, Driver, Cublas };
+
+struct ApiFunction {
+  using Effect = cudatidy::Effect;
+
+  /// Without a suffix such as _v2 or _ptsz, which the headers add.
+  std::string Name;
+  Effect Does;
+  /// One for each parameter. The last ones may be left out.
+  SmallVector<Role, 8> Roles;
+  Family Allocator = Family::None;
+  Library Of = Library::Configured;
+
+  /// The position of the argument with a role, or -1.
+  int position(Role Wanted) const {
+    const Role *Found = llvm::find(Roles, Wanted);
+    return Found == Roles.end() ? -1 : static_cast<int>(Found - Roles.begin());
+  }
+  bool isCuda() const { return Of == Library::Runtime; }
+};
+
+std::vector<ApiFunction> cLibraryRows();
+std::vector<ApiFunction> runtimeRows();
+std::vector<ApiFunction> driverRows();
+std::vector<ApiFunction> cublasRows();
+
+/// The row of a function that some library declares, or null.
+const ApiFunction *libraryRowOf(const FunctionDecl *Function);
+
+/// Whether it is a function of the C library that has nothing to do with other
+/// threads or the GPU.
+bool isPlainCFunction(const FunctionDecl *Function);
+
+} // namespace clang::cudatidy
