@@ -164,15 +164,36 @@ void FixLoop::watchForCycles(const Batch &Fixes, const Changes &Made) {
   }
 }
 
+/// The edits' offsets are true only for the texts that were analysed.
+static llvm::Error checkUnchanged(ArrayRef<FileResult> Results) {
+  InputChecker Disk;
+  for (const FileResult &Result : Results)
+    for (const Input &Each : Result.Inputs)
+      if (Each.Seen == Input::Kind::Read && !Disk.holds(ArrayRef(Each)))
+        return llvm::createStringError(
+            "'" + Each.Path + "' changed during the run, so nothing was fixed");
+  return llvm::Error::success();
+}
+
 Expected<bool> FixLoop::converge(Fixed &State) {
   History.clear();
+  size_t MostFixes = SIZE_MAX;
   for (IsCycling = false; !IsCycling && !wasInterrupted();) {
     takeStock(State);
-    const Batch Fixes = compatibleFixes(State.Remaining, AllowsUnsafe);
+    Batch Fixes = compatibleFixes(State.Remaining, AllowsUnsafe);
     if (Fixes.empty())
       return true;
+    if (State.Applied.empty())
+      if (llvm::Error Changed = checkUnchanged(State.Results))
+        return Changed;
+    Fixes.resize(std::min(Fixes.size(), MostFixes));
+    const size_t Known = Rejected.size();
     if (llvm::Error Failure = applyMost(Fixes, State))
       return Failure;
+    // Harmful fixes come in runs, and each would be searched for in the whole.
+    MostFixes = Rejected.size() > Known
+                    ? 1
+                    : llvm::SaturatingMultiply<size_t>(MostFixes, 4);
   }
   return false;
 }
@@ -185,17 +206,6 @@ bool FixLoop::banNewFindings(const Fixed &State,
     for (const Finding *Found : newFindings(Original, After, State.Made))
       Unwanted.emplace(Job, siteOf(*Found, State.Made));
   return Unwanted.size() > Known;
-}
-
-/// The edits' offsets are true only for the texts that were analysed.
-static llvm::Error checkUnchanged(ArrayRef<FileResult> Results) {
-  InputChecker Disk;
-  for (const FileResult &Result : Results)
-    for (const Input &Each : Result.Inputs)
-      if (Each.Seen == Input::Kind::Read && !Disk.holds(ArrayRef(Each)))
-        return llvm::createStringError(
-            "'" + Each.Path + "' changed during the run, so nothing was fixed");
-  return llvm::Error::success();
 }
 
 bool FixLoop::deepenWhereBroken(const Fixed &State,
