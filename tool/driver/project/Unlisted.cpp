@@ -57,7 +57,8 @@ Unlisted Unlisted::find(const Database &Listed, std::string Folder) {
   }
   const bool ListsAny = llvm::any_of(Listed.entries(), [&](const auto &Entry) {
     return isWithin(Entry.Filename, Folder) &&
-           StringRef(Entry.Filename).ends_with(".cu");
+           (StringRef(Entry.Filename).ends_with(".cu") ||
+            llvm::is_contained(Entry.CommandLine, "cu"));
   });
   std::set<std::string> Scripted;
   if (StringRef(Settings).contains("\nCUDA_NVCC_EXECUTABLE:"))
