@@ -1,0 +1,1 @@
+void clear(int *p, int n) { cudaMemset(p, n * sizeof(int), 0); }
