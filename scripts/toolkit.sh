@@ -35,3 +35,19 @@ fetch_conda_toolkit() {
 select_toolkit() {
   has_own_toolkit || export CUDA_PATH=$conda_toolkit
 }
+
+# CUDA_TIDY_BUILD=checked picks a build with assertions and no optimisation,
+# which compiles much sooner. It has a folder of its own, so that what users
+# run and install stays optimised.
+# shellcheck disable=SC2034 # The scripts that source this use them.
+case ${CUDA_TIDY_BUILD:-release} in
+  release) build=$root/build build_type=Release ;;
+  checked) build=$root/build/checked build_type=Checked ;;
+  *) echo "CUDA_TIDY_BUILD must be release or checked" >&2 && exit 2 ;;
+esac
+
+# Takes a build folder, and then options for CMake.
+configure() {
+  cmake -S "$root" -G Ninja --log-level=WARNING \
+    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -B "$@"
+}

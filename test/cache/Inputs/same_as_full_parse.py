@@ -1,4 +1,7 @@
-"""Checks the rule tests as one project, with and without the short cuts."""
+"""Checks the rule tests as one project, with and without the short cuts.
+
+Usage: same_as_full_parse.py FOLDER STRIDE
+"""
 
 import json
 import re
@@ -38,7 +41,7 @@ def check(*options):
 shutil.copytree(sys.argv[1], "checks")
 tests = [each for each in sorted(Path("checks").rglob("*"))
          if each.suffix in (*SOURCE_SUFFIXES, ".test")
-         and "Inputs" not in each.parts]
+         and "Inputs" not in each.parts][::int(sys.argv[2])]
 Path("compile_commands.json").write_text(
     json.dumps([each for test in tests for each in inputs_of(test)]))
 

@@ -1,4 +1,7 @@
-"""Compares the editor with the command line over the rule tests."""
+"""Compares the editor with the command line over the rule tests.
+
+Usage: same_findings.py FOLDER STRIDE
+"""
 
 import sys
 
@@ -26,8 +29,8 @@ def in_editor(editor, file):
     editor.close(file)
 
 
-files = make_project(sys.argv[1])
-findings = report("-p", ".", expect=[1])["findings"]
+files = make_project(sys.argv[1])[::int(sys.argv[2])]
+findings = report("-p", ".", *files, expect=[1])["findings"]
 expected, shown = {}, {}
 with Editor("cuda-tidy-clangd", "--background-index=false") as editor:
     for file in files:
