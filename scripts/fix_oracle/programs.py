@@ -81,14 +81,15 @@ cudaError_t round_trip@(int n) {
 }
 """, KERNEL + """
 cudaError_t named_size@($T *result) {
-  const int n = [[1000|1 << 12]];
+  const int n = [[1000|1 << 20|5000000]];
   [[const |]]size_t size = $bytes;
   $T *host = ($T *)malloc(size);
   [[memset(host, 0, size);|for (int i = 0; i < n; ++i) host[i] = i;]]
   $T *$d;
   {{cudaMalloc($address, size)}};
   {{cudaMemcpy($d, host, size, cudaMemcpyHostToDevice)}};
-  dim3 block($threads), grid((n + block.x - 1) / block.x);
+  const int block = $threads;
+  const [[int|dim3]] grid = (n + block - 1) / block;
   step@<<<grid, block>>>($d, n);
   {{cudaMemcpy(result, $d, size, cudaMemcpyDeviceToHost)}};
   {{cudaFree($d)}};
