@@ -376,10 +376,10 @@ def program(template: str, number: int, check: str,
     pick = chance.choice
     element, name = pick(list(ZEROS)), pick(["d_data", "buffer", "p"])
     text = re.sub(r"\[\[(?!\[)(.*?)\]\]",
-                  lambda choice: pick(choice[1].split("|")), template)
+                  lambda choice: pick(str(choice[1]).split("|")), template)
     text = re.sub(r"\{\{(.*?)\}\}", rf"{check}(\1)" if check else r"\1", text,
                   flags=re.DOTALL)
-    source: str = Template(text).substitute(
+    source = Template(text).substitute(
         T=element, zero=ZEROS[element], F=pick(["float", "double", "real"]),
         d=name, s=pick(["stream", "s"]), threads=pick([128, 256]),
         bytes=pick([f"n * sizeof({element})", f"sizeof({element}) * n"]),
