@@ -20,7 +20,9 @@ Report &Report::notes(const Evidence &More) {
   return notes(More.Notes);
 }
 
-Report &Report::fix(Claim NewShare) {
+Report &Report::fix(Claim NewShare) { return fix(share(std::move(NewShare))); }
+
+Report &Report::fix(SharedClaim NewShare) {
   Share = std::move(NewShare);
   return *this;
 }
@@ -66,9 +68,9 @@ Report &Check::report(const Expr *Node, std::string Message) {
                 Shared->Code.function(Node));
 }
 
-void Check::contribute(Claim Share) {
+void Check::contribute(const Claim &Share) {
   if (Share.Visible != Reach::Unit)
-    Owner->take(std::move(Share));
+    Owner->take(Share);
 }
 
 void Check::analyse(ASTContext &AST) {
@@ -94,6 +96,7 @@ void Check::analyse(ASTContext &AST) {
                     Offered.insert(First.Found.Group).second);
   }
   Reports.clear();
+  Resolved.clear();
   Owner->endFile();
 }
 
@@ -106,7 +109,10 @@ void Check::settleFix(Report &Entry) {
   if (Share.Visible != Reach::Unit && Owner->mergesClaims())
     return;
 
-  std::variant<Fix, Note> Outcome = resolve(&Share);
+  const auto [Known, IsNew] = Resolved.try_emplace(&Share);
+  if (IsNew)
+    Known->second = resolve(&Share);
+  std::variant<Fix, Note> Outcome = Known->second;
   auto *Whole = std::get_if<Fix>(&Outcome);
   const std::string Main = Shared
                                ->locate(Shared->Sources.getLocForStartOfFile(
@@ -118,8 +124,8 @@ void Check::settleFix(Report &Entry) {
   if (Share.Visible == Reach::Header || Share.AwaitsDefinition ||
       MayHaveUnseenUses ||
       (Whole && !Owner->editsHeaders() &&
-       llvm::any_of(Whole->Edits,
-                    [&](const Edit &Each) { return Each.Path != Main; }))) {
+       llvm::any_of(Whole->Edits.paths(),
+                    [&](StringRef Path) { return Path != Main; }))) {
     Entry.note(Entry.Loc, "the fix reaches other files: run 'cuda-tidy --fix "
                           "--unsafe-fixes' on the whole project to apply it");
   } else if (!Whole) {

@@ -40,6 +40,7 @@ public:
   Report &notes(const Evidence &More);
   /// Offers a fix, or the reason why there is none.
   Report &fix(Claim Share);
+  Report &fix(SharedClaim Share);
   /// Takes the blame for compile errors in Range.
   Report &explains(SourceRange Range);
 
@@ -53,7 +54,7 @@ private:
   const FunctionDecl *Scope;
   Finding Found;
   SmallVector<const FunctionDecl *, 2> Helpers;
-  std::optional<Claim> Share;
+  SharedClaim Share;
   std::vector<Location> Explained;
 };
 
@@ -88,7 +89,7 @@ protected:
   Report &report(const Expr *Node, std::string Message);
 
   /// Takes part in a fix whose finding may be in another translation unit.
-  void contribute(Claim Share);
+  void contribute(const Claim &Share);
 
 private:
   void absorbRepeats(Report &First, ArrayRef<Report *> Repeats);
@@ -99,6 +100,7 @@ private:
   std::shared_ptr<Host> Owner;
   std::shared_ptr<Unit> Shared;
   std::deque<Report> Reports;
+  std::map<const Claim *, std::variant<Fix, Note>> Resolved;
 };
 
 } // namespace clang::cudatidy

@@ -1,6 +1,7 @@
 #include "checks/core/Claim.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include <set>
 
 namespace clang::cudatidy {
@@ -24,14 +25,16 @@ std::variant<Fix, Note> resolve(llvm::ArrayRef<const Claim *> Claims) {
                      "the definition of '" + Claims.front()->Name +
                          "' is not among the files being checked"});
   const Claim &Leader = **Defining;
-  auto Holds = [&](const std::string &When) {
+  const llvm::StringSet<> Needed(llvm::from_range, Leader.Needs);
+  llvm::StringSet<> NeededByAny;
+  for (const Claim *Share : Claims)
+    NeededByAny.insert_range(Share->Needs);
+  auto Holds = [&](llvm::StringRef When) {
     // "!x" holds unless some unit needs x, which lets one unit leave a piece
     // of code to whichever other can handle it.
-    if (When.starts_with('!'))
-      return llvm::none_of(Claims, [&](const Claim *Share) {
-        return llvm::is_contained(Share->Needs, When.substr(1));
-      });
-    return When.empty() || llvm::is_contained(Leader.Needs, When);
+    if (When.consume_front("!"))
+      return !NeededByAny.contains(When);
+    return When.empty() || Needed.contains(When);
   };
 
   Fix Result{Leader.Title};
@@ -62,10 +65,11 @@ std::variant<Fix, Note> resolve(llvm::ArrayRef<const Claim *> Claims) {
     return std::tie(Left.first.Path, Left.first.Offset, Left.first.Length) <
            std::tie(Right.first.Path, Right.first.Offset, Right.first.Length);
   });
+  std::vector<Edit> Joined;
   for (auto &[Next, Where] : Edits) {
-    Edit *Last = Result.Edits.empty() ? nullptr : &Result.Edits.back();
+    Edit *Last = Joined.empty() ? nullptr : &Joined.back();
     if (!Last || !collide(*Last, Next)) {
-      Result.Edits.push_back(std::move(Next));
+      Joined.push_back(std::move(Next));
     } else if (Last->Length == 0) {
       Last->Length = Next.Length;
       Last->Text += Next.Text;
@@ -73,6 +77,7 @@ std::variant<Fix, Note> resolve(llvm::ArrayRef<const Claim *> Claims) {
       return declined({*Where, "this code would need two different edits"});
     }
   }
+  Result.Edits = {std::make_shared<std::vector<Edit>>(std::move(Joined))};
   return Result;
 }
 

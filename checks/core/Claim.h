@@ -53,6 +53,13 @@ struct Claim {
   std::vector<Veto> Vetoes;
 };
 
+/// A claim that several findings offer, and that is resolved once for them all.
+using SharedClaim = std::shared_ptr<const Claim>;
+
+inline SharedClaim share(Claim Share) {
+  return std::make_shared<Claim>(std::move(Share));
+}
+
 /// Joins the claims on one declaration into a fix, or says what stops it.
 std::variant<Fix, Note> resolve(llvm::ArrayRef<const Claim *> Claims);
 

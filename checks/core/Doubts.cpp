@@ -29,6 +29,52 @@ static SourceLocation unseenCallerOf(Unit &TU, const FunctionDecl *Function) {
 }
 
 namespace {
+/// What many fixes ask about the same code, worked out once.
+class DoubtfulCode {
+public:
+  explicit DoubtfulCode(Unit &TU) : TU(TU) {
+    for (const TokenSpan Each : TU.get<Conditionals>().definitions())
+      if (const auto [First, IsNew] =
+              Macros.try_emplace(Each.First[2].Text, Each.First + 2);
+          !IsNew)
+        Redefined.insert({First->first(), First->second});
+  }
+
+  SourceLocation unseenCaller(const FunctionDecl *Function) {
+    const auto [Entry, IsNew] = Callers.try_emplace(Function);
+    if (IsNew)
+      Entry->second = unseenCallerOf(TU, Function);
+    return Entry->second;
+  }
+
+  /// The uses of a variable that an #if has switched off. For one that is not
+  /// local, only those in File that may change it.
+  ArrayRef<const RawToken *> inactiveUses(const ValueDecl *Variable,
+                                          FileID File) {
+    const auto [Entry, IsNew] = Uses.try_emplace({Variable, File});
+    const auto *Function = dyn_cast<FunctionDecl>(Variable->getDeclContext());
+    if (IsNew)
+      for (const RawToken *Token : mentionsIn(
+               TU, Variable,
+               Function ? bodyTokens(TU, Function) : TU.Raw.inFile(File)))
+        if (TU.Code.namedAt(Token->Loc).empty() &&
+            (Function || Token[1].is("=") || Token[-1].is("&")) &&
+            TU.get<Conditionals>().around(Token))
+          Entry->second.push_back(Token);
+    return Entry->second;
+  }
+
+  /// The first definition of each macro that has several.
+  llvm::StringMap<const RawToken *> Redefined;
+
+private:
+  Unit &TU;
+  llvm::StringMap<const RawToken *> Macros;
+  llvm::DenseMap<const FunctionDecl *, SourceLocation> Callers;
+  std::map<std::pair<const ValueDecl *, FileID>, std::vector<const RawToken *>>
+      Uses;
+};
+
 /// Looks for an #if that could change the facts and leave the fixed code in.
 class OtherConfigurations {
 public:
@@ -38,12 +84,10 @@ public:
     if (isApart(Fact))
       return Fact;
     // A macro that is defined twice may stand for another function.
-    SmallVector<const RawToken *, 2> Meanings;
-    for (const TokenSpan Each : TU.get<Conditionals>().definitions())
-      if (Fact != Fixed && Each.First[2].is(Fact->Text))
-        Meanings.push_back(Each.First + 2);
-    if (Meanings.size() > 1)
-      return Meanings.front();
+    if (const RawToken *First =
+            TU.get<DoubtfulCode>().Redefined.lookup(Fact->Text);
+        First && Fact != Fixed)
+      return First;
     for (const RawToken &Token : statementAround(Fact))
       for (const NamedDecl *Each : TU.Code.namedAt(Token.Loc).take_front())
         if (isa<VarDecl, FieldDecl>(Each) && TU.isUsers(Each->getLocation()) &&
@@ -69,14 +113,10 @@ private:
       return nullptr;
     if (isApart(Declared))
       return Declared;
-    const auto *Function = dyn_cast<FunctionDecl>(Variable->getDeclContext());
-    for (const RawToken &Token :
-         Function ? bodyTokens(TU, Function)
-                  : TU.Raw.inFile(TU.Sources.getFileID(Fixed->Loc)))
-      if (names(TU, Token, Variable) && TU.Code.namedAt(Token.Loc).empty() &&
-          (Function || (&Token)[1].is("=") || (&Token)[-1].is("&")) &&
-          isApart(&Token))
-        return &Token;
+    for (const RawToken *Token : TU.get<DoubtfulCode>().inactiveUses(
+             Variable, TU.Sources.getFileID(Fixed->Loc)))
+      if (isApart(Token))
+        return Token;
     return nullptr;
   }
 
@@ -89,7 +129,8 @@ private:
 std::optional<Note> doubtAbout(Unit &TU, SourceLocation Loc,
                                const Evidence &Facts) {
   for (const FunctionDecl *Helper : Facts.Helpers)
-    if (const SourceLocation Sign = unseenCallerOf(TU, Helper); Sign.isValid())
+    if (const SourceLocation Sign = TU.get<DoubtfulCode>().unseenCaller(Helper);
+        Sign.isValid())
       return Note{TU.locate(Sign), "the fix is unsafe: " + quote(Helper) +
                                        " may have callers that were not seen"};
   const RawToken *Fixed = TU.Raw.at(Loc);

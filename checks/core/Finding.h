@@ -2,7 +2,9 @@
 
 #pragma once
 
+#include <algorithm>
 #include <compare>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,11 +42,38 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
+/// In order of position. No two overlap or start at the same byte. A thousand
+/// findings may share one fix of a thousand edits, so copies share the list.
+struct EditList {
+  std::shared_ptr<const std::vector<Edit>> Shared =
+      std::make_shared<std::vector<Edit>>();
+
+  operator const std::vector<Edit> &() const { return *Shared; }
+  auto begin() const { return Shared->begin(); }
+  auto end() const { return Shared->end(); }
+  bool empty() const { return Shared->empty(); }
+  /// The files that change, once each.
+  std::vector<std::string> paths() const {
+    std::vector<std::string> Paths;
+    for (auto At = begin(); At != end();
+         At = std::ranges::upper_bound(At, end(), At->Path, {}, &Edit::Path))
+      Paths.push_back(At->Path);
+    return Paths;
+  }
+
+  std::strong_ordering operator<=>(const EditList &Other) const {
+    return Shared == Other.Shared ? std::strong_ordering::equal
+                                  : *Shared <=> *Other.Shared;
+  }
+  bool operator==(const EditList &Other) const {
+    return std::is_eq(*this <=> Other);
+  }
+};
+
 struct Fix {
   std::string Title;
   bool Safe = true;
-  /// In order of position. No two overlap or start at the same byte.
-  std::vector<Edit> Edits;
+  EditList Edits;
 
   bool operator==(const Fix &) const = default;
 };

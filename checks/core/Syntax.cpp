@@ -15,13 +15,7 @@ TokenSpan statementAround(const RawToken *Token) {
 }
 
 const RawToken *enclosingBracket(const RawToken *Token) {
-  for (--Token; !Token->isPadding(); --Token) {
-    if (Token->opens())
-      return Token->Partner ? Token : nullptr;
-    if (Token->closes() && Token->Partner)
-      Token = Token->Partner;
-  }
-  return nullptr;
+  return Token->Opener && Token->Opener->Partner ? Token->Opener : nullptr;
 }
 
 SmallVector<TokenSpan> itemsIn(const RawToken *Open) {

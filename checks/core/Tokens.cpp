@@ -8,6 +8,7 @@ static constexpr size_t Padding = 8;
 static void pairBrackets(std::vector<RawToken> &All) {
   SmallVector<RawToken *> Open;
   for (RawToken &Token : All) {
+    Token.Opener = Open.empty() ? nullptr : Open.back();
     if (Token.opens()) {
       Open.push_back(&Token);
     } else if (Token.closes() && !Open.empty()) {

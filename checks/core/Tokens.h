@@ -23,6 +23,8 @@ struct RawToken {
   /// The other half of a pair of round, square or curly brackets.
   const RawToken *Partner = nullptr;
   bool InDirective = false;
+  /// The innermost bracket that is open before it.
+  const RawToken *Opener = nullptr;
 
   bool is(StringRef Spelling) const { return Text == Spelling; }
   bool isAnyOf(std::initializer_list<StringRef> Spellings) const {

@@ -69,6 +69,7 @@ public:
 
   bool VisitNamedDecl(const NamedDecl *Node) override {
     Index.Declarations.push_back(Node);
+    Index.Namesakes[nameOf(Node)].push_back(Node);
     Index.Files.insert(
         Sources.getFileID(Sources.getExpansionLoc(Node->getLocation())));
     addName(Node->getLocation(), Node);
@@ -135,6 +136,20 @@ UserCode::UserCode(ASTContext &Context) {
   Files.insert(Context.getSourceManager().getMainFileID());
   for (const Decl *Root : userDeclarations(Context))
     Walk.TraverseDecl(Root);
+  for (const auto &[Target, Uses] : References)
+    if (isa<VarDecl>(Target) &&
+        !llvm::all_of(Uses, [&](const Expr *Use) { return onlyReads(Use); }))
+      Changed.insert(Target);
+}
+
+bool UserCode::onlyReads(const Expr *Use) const {
+  const Stmt *Parent = parent(Use);
+  while (isa_and_nonnull<ParenExpr>(Parent))
+    Parent = parent(Parent);
+  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Parent);
+  return isa_and_nonnull<RecoveryExpr, UnaryExprOrTypeTraitExpr>(Parent) ||
+         (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
+                   Cast->getType().isConstQualified()));
 }
 
 template <typename Map, typename Key>
@@ -157,6 +172,10 @@ ArrayRef<const Expr *> UserCode::references(const Decl *Target) const {
 
 ArrayRef<const NamedDecl *> UserCode::namedAt(SourceLocation Loc) const {
   return listed(Names, Loc);
+}
+
+ArrayRef<const NamedDecl *> UserCode::withName(StringRef Name) const {
+  return listed(Namesakes, Name);
 }
 
 unsigned UserCode::countInstances(const FunctionDecl *Instance) const {
@@ -195,6 +214,20 @@ const VarDecl *UserCode::initialized(const Expr *Value) const {
 StringRef nameOf(const NamedDecl *Declaration) {
   return Declaration && Declaration->getIdentifier() ? Declaration->getName()
                                                      : StringRef();
+}
+
+static void collectNodes(const Stmt *Node, SmallVector<const Stmt *> &Into) {
+  if (!Node)
+    return;
+  Into.push_back(Node);
+  for (const Stmt *Child : Node->children())
+    collectNodes(Child, Into);
+}
+
+SmallVector<const Stmt *> nodesIn(const Stmt *Node) {
+  SmallVector<const Stmt *> Found;
+  collectNodes(Node, Found);
+  return Found;
 }
 
 const Expr *asWritten(const Expr *Value) {

@@ -38,6 +38,12 @@ public:
         llvm::make_filter_range(Declarations, llvm::IsaPred<Node>),
         llvm::CastTo<Node>);
   }
+  /// Those that have a name.
+  template <typename Node> auto declared(StringRef Name) const {
+    return llvm::map_range(
+        llvm::make_filter_range(withName(Name), llvm::IsaPred<Node>),
+        llvm::CastTo<Node>);
+  }
   /// The statements in a function's body, less those of its lambdas.
   ArrayRef<const Stmt *> statementsOf(const FunctionDecl *Function) const;
   ArrayRef<WrittenType> writtenTypes() const { return Types; }
@@ -57,6 +63,10 @@ public:
 
   /// The expressions that name a variable, member or function.
   ArrayRef<const Expr *> references(const Decl *Target) const;
+  /// Whether some use of a variable does more than read its value.
+  bool mayChange(const VarDecl *Variable) const {
+    return Changed.contains(Variable->getCanonicalDecl());
+  }
   /// What the identifier spelled at Loc declares or refers to. It is empty for
   /// one that never reached the AST.
   ArrayRef<const NamedDecl *> namedAt(SourceLocation Loc) const;
@@ -72,6 +82,9 @@ private:
   template <typename Key, typename Item>
   using Lists = llvm::DenseMap<Key, SmallVector<Item, 2>>;
 
+  ArrayRef<const NamedDecl *> withName(StringRef Name) const;
+  bool onlyReads(const Expr *Use) const;
+
   std::vector<const Stmt *> Statements;
   std::vector<const Decl *> Declarations;
   std::vector<WrittenType> Types;
@@ -80,11 +93,16 @@ private:
   Lists<const Decl *, const Stmt *> Bodies;
   Lists<const Decl *, const Expr *> References;
   Lists<SourceLocation, const NamedDecl *> Names;
+  Lists<StringRef, const NamedDecl *> Namesakes;
+  llvm::DenseSet<const Decl *> Changed;
   llvm::DenseMap<SourceLocation, unsigned> Instances;
 };
 
 /// The name of a declaration that has a plain one, else the empty string.
 StringRef nameOf(const NamedDecl *Declaration);
+
+/// A statement and all that it holds, outermost first.
+SmallVector<const Stmt *> nodesIn(const Stmt *Node);
 
 /// An expression as it was written: without parentheses, implicit conversions
 /// and the copies made to pass it.

@@ -131,4 +131,11 @@ Calls::Calls(Unit &TU) {
       ByCallee[Start.Callee->getCanonicalDecl()].push_back(&Start);
 }
 
+ArrayRef<const Launch *> Calls::launchesOf(const FunctionDecl *Kernel) {
+  if (ByKernel.empty())
+    for (const Launch &Start : Launches)
+      ByKernel[patternOf(Start.Callee)->getCanonicalDecl()].push_back(&Start);
+  return ByKernel[patternOf(Kernel)->getCanonicalDecl()];
+}
+
 } // namespace clang::cudatidy

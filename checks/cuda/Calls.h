@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "checks/cuda/Members.h"
 #include "checks/cuda/Values.h"
 
 namespace clang::cudatidy {
@@ -22,6 +23,8 @@ struct Call {
   bool isRejected() const {
     return !isa<CallExpr>(Node) || Node->containsErrors();
   }
+  /// What it does, if its object is a vector.
+  MemberUse memberUse() const { return memberUseOf(nameOf(Callee)); }
   /// The argument at Index. Null if Index is negative or the call omits it.
   const Expr *argument(int Index) const;
 };
@@ -55,8 +58,11 @@ public:
   ArrayRef<const Call *> to(const FunctionDecl *Callee) {
     return ByCallee[Callee->getCanonicalDecl()];
   }
+  /// The launches of a kernel, and of the other instances of its template.
+  ArrayRef<const Launch *> launchesOf(const FunctionDecl *Kernel);
 
 private:
+  std::map<const Decl *, SmallVector<const Launch *, 1>> ByKernel;
   std::map<const Decl *, SmallVector<const Call *, 1>> ByCallee;
 };
 

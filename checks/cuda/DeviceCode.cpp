@@ -59,8 +59,8 @@ static bool hasMember(const CXXRecordDecl *Class, const FieldDecl *Member) {
 static bool mayMean(Unit &TU, const RawToken *Name, const ValueDecl *Target,
                     const FunctionDecl *Function) {
   auto Local = [&](const RawToken &Token) -> const VarDecl * {
-    for (const VarDecl *Each : TU.Code.declared<VarDecl>())
-      if (Token.is(nameOf(Each)) && Each->getDeclContext() == Function)
+    for (const VarDecl *Each : TU.Code.declared<VarDecl>(Token.Text))
+      if (Each->getDeclContext() == Function)
         return Each;
     return nullptr;
   };
@@ -111,16 +111,34 @@ CallTree::mentions(const ValueDecl *Target) const {
   return Found;
 }
 
+SmallVector<MemberPath> CallTree::usedContainers(QualType Type,
+                                                 bool ThroughPointers) const {
+  SmallVector<MemberPath> Paths = containerMembers(Type, ThroughPointers);
+  llvm::erase_if(Paths, [&](const MemberPath &Path) {
+    return mentions(Path.back()).empty();
+  });
+  return Paths;
+}
+
 static bool involvesContainer(QualType Type) {
   const auto *Proxy = thrustInstance(Type, "device_reference");
   return containerBehind(Proxy ? typeArgument(Proxy, 0) : Type).has_value();
 }
 
+namespace {
+struct ContainerNames {
+  explicit ContainerNames(Unit &TU) {
+    for (const ValueDecl *Each : TU.Code.declared<ValueDecl>())
+      if (isa<VarDecl, FieldDecl>(Each) && involvesContainer(Each->getType()))
+        All.insert(nameOf(Each));
+  }
+
+  llvm::StringSet<> All;
+};
+} // namespace
+
 void CallTree::explainContainerErrors(Report &Entry) const {
-  llvm::StringSet<> Names;
-  for (const ValueDecl *Each : TU.Code.declared<ValueDecl>())
-    if (isa<VarDecl, FieldDecl>(Each) && involvesContainer(Each->getType()))
-      Names.insert(nameOf(Each));
+  const llvm::StringSet<> &Names = TU.get<ContainerNames>().All;
   for (const FunctionDecl *Function : Written) {
     for (const RawToken &Token : bodyTokens(TU, Function))
       if (Token.isWord() && Names.contains(Token.Text))
@@ -134,7 +152,45 @@ void CallTree::explainContainerErrors(Report &Entry) const {
   }
 }
 
-DeviceCode::DeviceCode(Unit &TU) : Everything(TU) {
+SmallVector<std::pair<const ValueDecl *, SourceLocation>>
+capturesOf(const LambdaExpr *Lambda, const CallTree &Own, const Unit &TU) {
+  SmallVector<std::pair<const ValueDecl *, SourceLocation>> Captured;
+  for (const LambdaCapture &Capture : Lambda->captures()) {
+    if (Capture.capturesVariable())
+      Captured.emplace_back(Capture.getCapturedVar(), Capture.getLocation());
+    else if (const auto *Method =
+                 dyn_cast<CXXMethodDecl>(TU.Code.function(Lambda));
+             Method && Capture.capturesThis())
+      for (const MemberPath &Path :
+           containerMembers(Method->getFunctionObjectParameterType()))
+        if (const auto Uses = Own.mentions(Path.front()); !Uses.empty())
+          Captured.emplace_back(Path.front(), Uses.front()->Loc);
+  }
+  return Captured;
+}
+
+static std::vector<const FunctionDecl *> kernelsIn(const Unit &TU) {
+  std::vector<const FunctionDecl *> Found;
+  llvm::SmallPtrSet<const Decl *, 16> Seen;
+  for (const FunctionDecl *Kernel : TU.Code.declared<FunctionDecl>()) {
+    if (!isKernel(Kernel) || !Seen.insert(Kernel->getCanonicalDecl()).second)
+      continue;
+    const FunctionTemplateDecl *Template =
+        Kernel->getDescribedFunctionTemplate();
+    if (Template && llvm::any_of(Template->specializations(), [](auto *Each) {
+          return Each->isReferenced();
+        }))
+      continue;
+    if (Kernel->isTemplateInstantiation() && !Kernel->isReferenced() &&
+        !Kernel->hasBody())
+      continue;
+    const FunctionDecl *Definition = Kernel->getDefinition();
+    Found.push_back(Definition ? Definition : Kernel);
+  }
+  return Found;
+}
+
+DeviceCode::DeviceCode(Unit &TU) : Everything(TU), Kernels(kernelsIn(TU)) {
   for (const AlgorithmCall &Site : TU.get<AlgorithmCalls>().All) {
     if (Site.side() != Side::Device ||
         !runsOnlyOnHost(TU.Code.function(Site.Node)))
@@ -158,6 +214,8 @@ DeviceCode::DeviceCode(Unit &TU) : Everything(TU) {
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
     if (runsOnlyOnDevice(Function))
       Everything.add(Function);
+  for (const Handover &Each : Functors)
+    ByClass[Each.Value->getType()->getAsCXXRecordDecl()].push_back(&Each);
 }
 
 } // namespace clang::cudatidy

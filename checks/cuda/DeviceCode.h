@@ -20,6 +20,7 @@ struct Handover {
 class CallTree {
 public:
   explicit CallTree(Unit &TU) : TU(TU) {}
+  CallTree(Unit &TU, const FunctionDecl *Root) : TU(TU) { add(Root); }
 
   void add(const FunctionDecl *Root);
   /// Adds the call operators of a function object.
@@ -31,6 +32,10 @@ public:
   /// The tokens that name a variable or member in these functions, including
   /// those in statements that did not compile.
   SmallVector<const RawToken *> mentions(const ValueDecl *Target) const;
+  /// The containers in a type that these functions use. One that only rides
+  /// along does no harm.
+  SmallVector<MemberPath> usedContainers(QualType Type,
+                                         bool ThroughPointers) const;
   /// Takes the blame for errors in statements that use a container here.
   void explainContainerErrors(Report &Entry) const;
 
@@ -46,6 +51,22 @@ struct DeviceCode {
   /// The function objects given to algorithms that run on the device.
   std::vector<Handover> Functors;
   CallTree Everything;
+  /// Each kernel or instance once, by its definition if it has one. A template
+  /// stands for itself only if no instance is used.
+  std::vector<const FunctionDecl *> Kernels;
+
+  /// Those of Functors that are objects of one class.
+  ArrayRef<const Handover *> handoversOf(const CXXRecordDecl *Class) {
+    return ByClass[Class];
+  }
+
+private:
+  std::map<const CXXRecordDecl *, SmallVector<const Handover *, 1>> ByClass;
 };
+
+/// The variables that a lambda captures, and the members of `this` that hold
+/// containers and that its code Own names, each with a place that shows it.
+SmallVector<std::pair<const ValueDecl *, SourceLocation>>
+capturesOf(const LambdaExpr *Lambda, const CallTree &Own, const Unit &TU);
 
 } // namespace clang::cudatidy

@@ -24,7 +24,8 @@ public:
     int OpenConditionals = 0;
     for (const RawToken &Token : bodyTokens(TU, Function)) {
       if (Token.InDirective && (&Token)[-1].is("#"))
-        OpenConditionals += Token.Text.starts_with("if") - Token.is("endif");
+        OpenConditionals +=
+            Token.isAnyOf({"if", "ifdef", "ifndef"}) - Token.is("endif");
       if (!Token.isWord() || Token.InDirective || OpenConditionals > 0 ||
           (Token.isQualified() && !(&Token)[-2].is("this")) ||
           !(isEmptied(Function) || TU.Code.namedAt(Token.Loc).empty()))
@@ -125,7 +126,7 @@ private:
   }
 
   Unit &TU;
-  std::vector<TypedTokens> &Found;
+  std::vector<TypedOperand> &Found;
   llvm::StringMap<SmallVector<const VarDecl *, 1>> Variables;
   const FunctionDecl *Function = nullptr;
 };

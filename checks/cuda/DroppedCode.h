@@ -6,21 +6,15 @@
 
 #pragma once
 
-#include "checks/core/Unit.h"
+#include "checks/cuda/TypedOperand.h"
 
 namespace clang::cudatidy {
-
-struct TypedTokens {
-  TokenSpan Tokens;
-  QualType Type;
-  const FunctionDecl *Function;
-};
 
 struct DroppedCode {
   explicit DroppedCode(Unit &TU);
 
   /// For `a.b[i]`, each of `a`, `a.b` and `a.b[i]`.
-  std::vector<TypedTokens> Operands;
+  std::vector<TypedOperand> Operands;
   /// The local variables of emptied instances, which no statement leads to.
   std::vector<const VarDecl *> Locals;
 };

@@ -7,34 +7,15 @@
 namespace clang::cudatidy {
 
 /// The library's functions that only look, though they are not const.
-static constexpr StringRef Observers[] = {"abs",
-                                          "addressof",
-                                          "at",
-                                          "back",
-                                          "begin",
-                                          "c_str",
-                                          "cbegin",
-                                          "cend",
-                                          "data",
-                                          "device_pointer_cast",
-                                          "distance",
-                                          "empty",
-                                          "end",
-                                          "forward",
-                                          "front",
-                                          "get",
-                                          "make_counting_iterator",
-                                          "make_transform_iterator",
-                                          "make_tuple",
-                                          "make_zip_iterator",
-                                          "max",
-                                          "min",
-                                          "move",
-                                          "on",
-                                          "raw_pointer_cast",
-                                          "rbegin",
-                                          "rend",
-                                          "size"};
+static bool onlyLooks(StringRef Name) {
+  return isQuery(memberUseOf(Name)) ||
+         llvm::is_contained(
+             {"abs", "addressof", "c_str", "device_pointer_cast", "distance",
+              "forward", "get", "make_counting_iterator",
+              "make_transform_iterator", "make_tuple", "make_zip_iterator",
+              "max", "min", "move", "on", "raw_pointer_cast"},
+             Name);
+}
 
 static SideEffect effectOfLibraryCall(const Call &Site, ASTContext &AST) {
   const FunctionDecl *Callee = Site.Callee;
@@ -52,8 +33,7 @@ static SideEffect effectOfLibraryCall(const Call &Site, ASTContext &AST) {
       Operator != OO_None || (Method && Method->isConst()) ||
       Callee->hasAttr<ConstAttr>() || Callee->hasAttr<PureAttr>() ||
       (Builtin && AST.BuiltinInfo.isConstWithoutErrnoAndExceptions(Builtin)) ||
-      Callee == AST.getcudaConfigureCallDecl() ||
-      llvm::is_contained(Observers, nameOf(Callee));
+      Callee == AST.getcudaConfigureCallDecl() || onlyLooks(nameOf(Callee));
   return Looks && !Assigns ? SideEffect::None : SideEffect::Any;
 }
 
@@ -141,14 +121,14 @@ bool mayDisturb(TokenSpan Code, TokenSpan Watched, Unit &TU) {
     if (!Token.isWord() || !Open->is("(") || !Open->Partner)
       return false;
     bool IsUsers = false;
-    for (const FunctionDecl *Each : TU.Code.declared<FunctionDecl>())
-      if (Token.is(nameOf(Each))) {
-        if (TU.get<EffectWalk>().ofCalling(Each) == SideEffect::Any)
-          return true;
-        IsUsers = true;
-      }
+    for (const FunctionDecl *Each :
+         TU.Code.declared<FunctionDecl>(Token.Text)) {
+      if (TU.get<EffectWalk>().ofCalling(Each) == SideEffect::Any)
+        return true;
+      IsUsers = true;
+    }
     // A library's function or a macro can change only what it is given.
-    return !IsUsers && !llvm::is_contained(Observers, Token.Text) &&
+    return !IsUsers && !onlyLooks(Token.Text) &&
            (IsWatched((&Token)[Token.isQualified() ? -2 : 0]) ||
             llvm::any_of(itemsIn(Open), [&](TokenSpan Item) {
               return IsWatched(*Item.Last) &&
@@ -157,11 +137,20 @@ bool mayDisturb(TokenSpan Code, TokenSpan Watched, Unit &TU) {
   });
 }
 
+namespace {
+struct StreamUsers {
+  explicit StreamUsers(Unit &TU) {
+    for (const Expr *Value : TU.Code.all<Expr>())
+      if (variableOf(Value) && isStreamType(Value->getType()))
+        Functions.insert(TU.Code.function(Value));
+  }
+
+  llvm::SmallPtrSet<const FunctionDecl *, 8> Functions;
+};
+} // namespace
+
 bool usesStreams(const FunctionDecl *Function, Unit &TU) {
-  return llvm::any_of(TU.Code.statementsOf(Function), [](const Stmt *Node) {
-    const auto *Value = dyn_cast<Expr>(Node);
-    return Value && variableOf(Value) && isStreamType(Value->getType());
-  });
+  return Function && TU.get<StreamUsers>().Functions.contains(Function);
 }
 
 } // namespace clang::cudatidy

@@ -72,4 +72,17 @@ bool isWrittenTo(const Expr *Element, const Unit &TU) {
           Site->getOperator() == OO_MinusMinus);
 }
 
+bool leadsInto(QualType Type, QualType Vector) {
+  Type = Type.getNonReferenceType();
+  if (Type->isPointerType() || Type->isArrayType())
+    return leadsInto(QualType(Type->getPointeeOrArrayElementType(), 0), Vector);
+  if (const auto *Iterator = thrustInstance(Type, "normal_iterator"))
+    return leadsInto(typeArgument(Iterator, 0), Vector);
+  for (const StringRef Name : {"device_ptr", "device_reference"})
+    if (const auto *Fancy = thrustInstance(Type, Name))
+      return ASTContext::hasSameUnqualifiedType(typeArgument(Fancy, 0),
+                                                containerOf(Vector)->Element);
+  return ASTContext::hasSameUnqualifiedType(Type, Vector);
+}
+
 } // namespace clang::cudatidy

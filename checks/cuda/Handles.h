@@ -25,6 +25,10 @@ std::optional<Handle> handleOf(QualType Type);
 /// The element that a device_reference stands for. Null for any other type.
 QualType proxiedElement(QualType Type);
 
+/// Whether a type is the device vector Vector, a pointer to one, or an
+/// iterator, device_ptr or proxy for its elements.
+bool leadsInto(QualType Type, QualType Vector);
+
 /// The value_type of any iterator, or a null type.
 QualType valueTypeOf(QualType Iterator);
 

@@ -44,6 +44,11 @@ inline bool reachesElements(MemberUse Use) {
   return Use >= MemberUse::Data && Use <= MemberUse::At;
 }
 
+/// Whether it is known, and leaves the vector as it is.
+inline bool isQuery(MemberUse Use) {
+  return Use >= MemberUse::Size && Use <= MemberUse::At;
+}
+
 /// Whether it may change the size, or move the elements.
 inline bool changesStorage(MemberUse Use) { return Use >= MemberUse::Resize; }
 

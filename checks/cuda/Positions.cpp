@@ -72,13 +72,13 @@ static std::optional<Position> locateCall(const Call &Site, Unit &TU,
   const Expr *First = Site.Object ? Site.Object : Site.argument(0);
   if (!First || TU.isUsers(Site.Callee->getLocation()))
     return std::nullopt;
-  if (llvm::is_contained({"begin", "cbegin", "rbegin", "crbegin", "data", "end",
-                          "cend", "rend", "crend"},
-                         Name)) {
+  if (const MemberUse Does = Site.memberUse();
+      Does >= MemberUse::Data && Does <= MemberUse::ReverseEnd) {
     if (!containerBehind(asWritten(First)->getType()))
       return std::nullopt;
-    return Position{referent(First), true, Name.ends_with("end"),
-                    Name.contains('r')};
+    return Position{referent(First), true,
+                    Does == MemberUse::End || Does == MemberUse::ReverseEnd,
+                    Does >= MemberUse::ReverseBegin};
   }
   if (llvm::is_contained({"raw_pointer_cast", "device_pointer_cast",
                           "make_transform_iterator", "make_zip_iterator",

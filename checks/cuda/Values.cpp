@@ -17,18 +17,8 @@ const Expr *addressedBy(const Expr *Value) {
 }
 
 bool isOnlyRead(const VarDecl *Variable, const Unit &TU) {
-  if (Variable->getType().isConstQualified() ||
-      Variable->getType()->isReferenceType())
-    return true;
-  return llvm::all_of(TU.Code.references(Variable), [&](const Expr *Use) {
-    const Stmt *Parent = TU.Code.parent(Use);
-    while (isa_and_nonnull<ParenExpr>(Parent))
-      Parent = TU.Code.parent(Parent);
-    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Parent);
-    return isa_and_nonnull<RecoveryExpr, UnaryExprOrTypeTraitExpr>(Parent) ||
-           (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
-                     Cast->getType().isConstQualified()));
-  });
+  return Variable->getType().isConstQualified() ||
+         Variable->getType()->isReferenceType() || !TU.Code.mayChange(Variable);
 }
 
 const Expr *definingValue(const Expr *Value, const Unit &TU) {
@@ -94,7 +84,7 @@ static const Expr *sequenceBehind(const Expr *Pointer) {
     return Pointer;
   if (const std::optional<Call> Site = callOf(Pointer)) {
     const StringRef Name = nameOf(Site->Callee);
-    if (Name == "data" && Site->Object)
+    if (Site->memberUse() == MemberUse::Data && Site->Object)
       return asWritten(Site->Object);
     if (Name == "raw_pointer_cast" && Site->Arguments.size() == 1)
       return sequenceBehind(Site->Arguments.front());
@@ -117,37 +107,6 @@ const Expr *objectBehind(const Expr *Pointer) {
   const Expr *Sequence =
       Addressed ? sequenceStartingAt(Addressed) : sequenceBehind(Pointer);
   return Sequence ? Sequence : Addressed;
-}
-
-static const UnaryExprOrTypeTraitExpr *
-sizeWrittenIn(const Expr *Bytes, Unit &TU, bool EntersHelpers) {
-  const Expr *Written = definingValue(Bytes, TU);
-  Bytes = EntersHelpers ? computedValue(Bytes, TU) : Written;
-  // One level is enough, and a helper may call itself.
-  EntersHelpers &= Bytes == Written;
-  if (const auto *SizeOf = dyn_cast<UnaryExprOrTypeTraitExpr>(Bytes)) {
-    const QualType Type = SizeOf->getTypeOfArgument();
-    return SizeOf->getKind() == UETT_SizeOf &&
-                   containerOf(TU.AST.getBaseElementType(Type))
-               ? SizeOf
-               : nullptr;
-  }
-  const auto *Product = dyn_cast<BinaryOperator>(Bytes);
-  // The C idiom for a length, `sizeof(v) / sizeof(v[0])`.
-  if (Product && Product->getOpcode() == BO_Div &&
-      isa<UnaryExprOrTypeTraitExpr>(asWritten(Product->getRHS()))) {
-    const auto *Whole = sizeWrittenIn(Product->getLHS(), TU, EntersHelpers);
-    return Whole && !Whole->getTypeOfArgument()->isArrayType() ? Whole
-                                                               : nullptr;
-  }
-  if (!Product || Product->getOpcode() != BO_Mul)
-    return nullptr;
-  const auto *Left = sizeWrittenIn(Product->getLHS(), TU, EntersHelpers);
-  return Left ? Left : sizeWrittenIn(Product->getRHS(), TU, EntersHelpers);
-}
-
-const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU) {
-  return sizeWrittenIn(Bytes, TU, true);
 }
 
 bool restsOnSizeOf(const Stmt *Value, unsigned Depth) {

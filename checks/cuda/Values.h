@@ -40,10 +40,6 @@ Subscript subscriptOf(const Expr *Element);
 /// at: `x` in `&x`, `&x[0]` and `x.data()`. Null if it shows none.
 const Expr *objectBehind(const Expr *Pointer);
 
-/// The `sizeof` of a container in a byte count, also behind a variable or a
-/// helper.
-const UnaryExprOrTypeTraitExpr *containerSizeIn(const Expr *Bytes, Unit &TU);
-
 /// Whether a sizeof went into a value, by way of any variables.
 bool restsOnSizeOf(const Stmt *Value, unsigned Depth = 0);
 

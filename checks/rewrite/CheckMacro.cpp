@@ -26,14 +26,9 @@ struct FirstMention {
   bool IsUse = false;
 };
 
-/// The statements of the form `CHECK(cudaSomething(...));`, by file.
+/// The statements of the form `CHECK(cudaSomething(...));`.
 struct CheckedCalls {
-  struct Use {
-    TokenSpan Name;
-    const FunctionDecl *Function;
-    /// It jumps, or uses a variable, so it suits only its own function.
-    bool IsLocal;
-  };
+  using ByPlace = std::map<SourceLocation, StringRef>;
 
   explicit CheckedCalls(Unit &TU) {
     for (const Call &Site : TU.get<Calls>().All) {
@@ -52,12 +47,17 @@ struct CheckedCalls {
       for (const Stmt *Up = Whole; Up; Up = TU.Code.parent(Up))
         if (TU.Sources.getExpansionLoc(Up->getBeginLoc()) == Name.First->Loc)
           Whole = Up;
-      if (startsStatement(Name.First))
-        ByFile[TU.Sources.getFileID(Name.First->Loc)].push_back(
-            {Name, TU.Code.function(Site.Node), isLocal(Whole, Site.Node)});
+      if (!startsStatement(Name.First))
+        continue;
+      const FileID File = TU.Sources.getFileID(Name.First->Loc);
+      InFunction[{File, TU.Code.function(Site.Node)}][Name.First->Loc] =
+          Name.text();
+      if (!isLocal(Whole, Site.Node))
+        Portable[File][Name.First->Loc] = Name.text();
     }
   }
 
+  /// One that jumps, or uses a variable, suits only its own function.
   static bool isLocal(const Stmt *Node, const Expr *Checked) {
     if (!Node || Node == Checked)
       return false;
@@ -72,7 +72,8 @@ struct CheckedCalls {
            });
   }
 
-  llvm::DenseMap<FileID, std::vector<Use>> ByFile;
+  std::map<std::pair<FileID, const FunctionDecl *>, ByPlace> InFunction;
+  std::map<FileID, ByPlace> Portable;
 };
 } // namespace
 
@@ -91,24 +92,23 @@ static bool isConfiguredCheckAt(Unit &TU, SourceLocation Near) {
 static StringRef checkUsedNear(Unit &TU, const Stmt *Near) {
   const FunctionDecl *Function = TU.Code.function(Near);
   const SourceLocation Loc = TU.Sources.getFileLoc(Near->getBeginLoc());
-  StringRef Own;
-  StringRef Other =
-      isConfiguredCheckAt(TU, Loc) ? TU.setting("CheckMacro") : "";
-  const bool IsConfigured = !Other.empty();
-  for (const auto &Each :
-       TU.get<CheckedCalls>().ByFile[TU.Sources.getFileID(Loc)]) {
-    const bool IsEarlier = Each.Name.First->Loc < Loc;
-    if (Each.Function == Function && (IsEarlier || Own.empty()))
-      Own = Each.Name.text();
-    else if (IsEarlier && !Each.IsLocal && !IsConfigured)
-      Other = Each.Name.text();
-  }
+  auto LastBefore = [&](const CheckedCalls::ByPlace &Uses) {
+    const auto Later = Uses.lower_bound(Loc);
+    return Later == Uses.begin() ? StringRef() : std::prev(Later)->second;
+  };
+  CheckedCalls &Checked = TU.get<CheckedCalls>();
+  const FileID File = TU.Sources.getFileID(Loc);
+  if (const auto &Own = Checked.InFunction[{File, Function}]; !Own.empty())
+    return LastBefore(Own).empty() ? Own.begin()->second : LastBefore(Own);
   // A check may throw.
   const auto *Type =
       Function ? Function->getType()->getAs<FunctionProtoType>() : nullptr;
   const bool MayThrow =
       Type && !isa<CXXDestructorDecl>(Function) && !Type->hasExceptionSpec();
-  return Own.empty() && MayThrow ? Other : Own;
+  if (!MayThrow)
+    return "";
+  return isConfiguredCheckAt(TU, Loc) ? TU.setting("CheckMacro")
+                                      : LastBefore(Checked.Portable[File]);
 }
 
 static void declineOnDevice(Editor &Edits, const Stmt *Near) {

@@ -1,6 +1,5 @@
 #include "checks/rewrite/Editor.h"
 #include "checks/cuda/Effects.h"
-#include "checks/rewrite/Scopes.h"
 #include "clang/Index/USRGeneration.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Tooling/Inclusions/HeaderIncludes.h"
@@ -29,12 +28,9 @@ bool isPostfixOperand(const Expr *Value) {
 bool mayResize(TokenSpan Span, StringRef Name) {
   return llvm::any_of(Span, [&](const RawToken &Token) {
     const RawToken *At = &Token;
-    return At->is(Name) &&
-           (At[1].is("=") || At[-2].isAnyOf({"swap", "move"}) ||
-            (At[1].isAnyOf({".", "->"}) &&
-             At[2].isAnyOf({"resize", "reserve", "push_back", "emplace_back",
-                            "pop_back", "assign", "insert", "erase", "clear",
-                            "swap", "shrink_to_fit"})));
+    return At->is(Name) && (At[1].is("=") || At[-2].isAnyOf({"swap", "move"}) ||
+                            (At[1].isAnyOf({".", "->"}) &&
+                             changesStorage(memberUseOf(At[2].Text))));
   });
 }
 
@@ -56,61 +52,6 @@ std::string Editor::text(const Expr *Value) {
           Token.is(nameOf(Each)))
         Quoted.insert({cast<ValueDecl>(Each), TU.Code.function(Value)});
   return keep(Value);
-}
-
-static bool hasNamesake(const Unit &TU, StringRef Name, const Decl *Own) {
-  return llvm::any_of(
-      TU.Code.declared<NamedDecl>(), [&](const NamedDecl *Each) {
-        return nameOf(Each) == Name && !declaresSameEntity(Each, Own) &&
-               !(isa<VarDecl>(Each) &&
-                 cast<VarDecl>(Each)->isLocalVarDeclOrParm());
-      });
-}
-
-std::string Editor::name(const ValueDecl *Variable, SourceLocation Near) {
-  const StringRef Name = nameOf(Variable);
-  const bool Resolves = TU.get<Scopes>().resolves(Variable, Near);
-  const auto *Global = dyn_cast<VarDecl>(Variable);
-  if (Global && Global->isFileVarDecl()) {
-    std::string Whole;
-    llvm::raw_string_ostream Out(Whole);
-    PrintingPolicy Policy = TU.AST.getPrintingPolicy();
-    Policy.SuppressUnwrittenScope = true;
-    Variable->printQualifiedName(Out, Policy);
-    return Resolves && !hasNamesake(TU, Name, Variable) ? Whole : "::" + Whole;
-  }
-  if (!Resolves && isa<FieldDecl>(Variable))
-    return ("this->" + Name).str();
-  if (!Resolves)
-    decline(Near, quote(Variable) + " is hidden or out of scope here");
-  return Name.str();
-}
-
-std::string Editor::function(StringRef Name) const {
-  return ((hasNamesake(TU, Name, nullptr) ? "::" : "") + Name).str();
-}
-
-void Editor::declineShadowedNames() {
-  for (const Claim::Draft &Draft : Share.Drafts) {
-    const SourceLocation Loc =
-        TU.rangeOf(Draft.Where.Path, Draft.Where.Offset, 0).getBegin();
-    for (const auto &[Variable, Function] : Quoted) {
-      if (Loc.isInvalid() || !Function || !Function->getBody() ||
-          !TU.encloses(Function->getBody(), Loc) ||
-          Draft.Where.contains(TU.locate(Variable->getLocation())) ||
-          TU.get<Scopes>().resolves(Variable, Loc))
-        continue;
-      for (const Claim::Piece &Piece : Draft.Pieces) {
-        StringRef Before;
-        for (const StringRef Word : spellingsIn(Piece.Text))
-          if (!llvm::is_contained({".", "->", "::"},
-                                  std::exchange(Before, Word)) &&
-              Word == nameOf(Variable))
-            decline(Loc, quote(Variable) + " is hidden or out of scope here",
-                    Piece.When);
-      }
-    }
-  }
 }
 
 std::string Editor::operand(const Expr *Value) {
@@ -211,12 +152,6 @@ private:
   tooling::IncludeStyle Style;
   std::map<FileID, tooling::HeaderIncludes> Lists;
 };
-
-/// The names that fixes have taken, so that two fixes never pick the same one.
-struct TakenNames {
-  explicit TakenNames(Unit &) {}
-  std::map<std::pair<SourceLocation, std::string>, SourceLocation> Sites;
-};
 } // namespace
 
 Editor &Editor::include(SourceLocation Near, StringRef Header,
@@ -229,30 +164,6 @@ Editor &Editor::include(SourceLocation Near, StringRef Header,
     add(Loc, Loc, {{std::move(When), Insertion->getReplacementText().str()}});
   }
   return *this;
-}
-
-std::string Editor::freshName(StringRef Base, StringRef Word, const Decl *Scope,
-                              SourceLocation Site) {
-  const StringRef Stem = Base.trim('_');
-  std::string Joined = Stem.str();
-  if (!Word.empty() && !Stem.contains('_') &&
-      Stem.drop_front().lower() != Stem.drop_front())
-    Joined += llvm::toUpper(Word.front()) + Word.drop_front().str();
-  else if (!Word.empty())
-    Joined += (Stem.empty() ? "" : "_") + Word.str();
-
-  const TokenSpan Nearby = TU.Raw.in(Scope->getSourceRange());
-  for (unsigned Number = 1;; ++Number) {
-    std::string Name = Joined + (Number > 1 ? std::to_string(Number) : "");
-    if (isa<RecordDecl>(Scope) && Base.ends_with("_"))
-      Name += '_';
-    if (llvm::none_of(Nearby, [&](auto &Token) { return Token.is(Name); }) &&
-        !TU.AST.Idents.get(Name).hasMacroDefinition() &&
-        TU.get<TakenNames>()
-                .Sites.try_emplace({Scope->getLocation(), Name}, Site)
-                .first->second == Site)
-      return Name;
-  }
 }
 
 void Editor::claim(const NamedDecl *Declaration) {

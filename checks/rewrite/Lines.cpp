@@ -1,5 +1,6 @@
 // The part of the editor that adds and removes whole statements.
 
+#include "checks/core/Mentions.h"
 #include "checks/rewrite/Statement.h"
 #include "clang/Lex/Lexer.h"
 
@@ -59,9 +60,9 @@ Editor &Editor::surround(const Stmt *Node, const Pieces &Before,
   const bool Declares = llvm::any_of(Before, [](const Claim::Piece &Line) {
     return StringRef(Line.Text).contains("vector<");
   });
-  const bool Confine = Declares && llvm::any_of(Function, [](auto &Token) {
-                         return Token.isAnyOf({"goto", "cudaDeviceReset"});
-                       });
+  const bool Confine =
+      Declares && !(spelled(TU, "goto", Function).empty() &&
+                    spelled(TU, "cudaDeviceReset", Function).empty());
   if ((Confine || !Around.HasBlock) && isa<DeclStmt>(Around.Node))
     return decline(Node->getBeginLoc(),
                    "a temporary vector cannot be given a scope here", When);

@@ -50,7 +50,7 @@ bool holdsAt(const Expr *Value, const Stmt *Place, Unit &TU) {
   if (isa<UnaryExprOrTypeTraitExpr>(Value) && Value->children().empty())
     return true;
   if (const std::optional<Call> Site = callOf(Value);
-      Site && nameOf(Site->Callee) != "size")
+      Site && Site->memberUse() != MemberUse::Size)
     return false;
   return llvm::all_of(Value->children(), [&](const Stmt *Child) {
     return isa_and_nonnull<Expr>(Child) &&

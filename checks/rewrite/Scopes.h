@@ -18,10 +18,17 @@ public:
 private:
   struct Local {
     const VarDecl *Variable;
+    SourceLocation Begin;
     SourceLocation End;
+    /// The index of the namesake that it may hide, or -1.
+    int Outer = -1;
   };
 
+  /// The first, from Index outwards, whose scope has not ended before Loc.
+  int stillOpen(ArrayRef<Local> All, int Index, SourceLocation Loc) const;
+
   Unit &TU;
+  /// Those of one name are in order of their start.
   llvm::StringMap<SmallVector<Local, 1>> Locals;
 };
 

@@ -1,6 +1,7 @@
 #include "tool/fix/Changes.h"
 #include "checks/core/Tokens.h"
 #include "clang/Format/Format.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include <set>
 
 namespace clang::cudatidy {
@@ -92,8 +93,10 @@ std::vector<const Finding *> compatibleFixes(ArrayRef<Finding> Findings,
                                              bool AllowsUnsafe) {
   std::vector<const Finding *> Chosen;
   llvm::StringMap<std::vector<Edit>> Taken;
+  llvm::SmallPtrSet<const void *, 16> Tried;
   for (const Finding &Found : Findings) {
-    if (!Found.Remedy || !(Found.Remedy->Safe || AllowsUnsafe))
+    if (!Found.Remedy || !(Found.Remedy->Safe || AllowsUnsafe) ||
+        !Tried.insert(Found.Remedy->Edits.Shared.get()).second)
       continue;
     const std::vector<Edit> &Edits = Found.Remedy->Edits;
     if (llvm::all_of(Edits,

@@ -44,12 +44,11 @@ void Merger::settle(const Group &Joined, ArrayRef<FileResult> Results) {
 void Merger::keepInsideProject(Finding &Found) const {
   if (!Found.Remedy)
     return;
-  for (const Edit &Each : Found.Remedy->Edits)
-    if (llvm::none_of(Checked.Roots, [&](StringRef Root) {
-          return isWithin(Each.Path, Root);
-        }))
+  for (const std::string &Path : Found.Remedy->Edits.paths())
+    if (llvm::none_of(Checked.Roots,
+                      [&](StringRef Root) { return isWithin(Path, Root); }))
       return withdrawFix(Found, {{},
-                                 "no fix: it would change '" + Each.Path +
+                                 "no fix: it would change '" + Path +
                                      "', which is outside the project"});
 }
 

@@ -96,7 +96,7 @@ private:
 
 void printText(const Summary &Run, raw_ostream &Out) {
   Printer Print(Run, Out);
-  std::set<std::vector<Edit>> Shown;
+  std::set<EditList> Shown;
   for (const Finding &Found : Run.Findings) {
     Print.message(Found.Where, severityOf(Found),
                   Found.IsError ? Colors::RED : Colors::MAGENTA,
@@ -114,7 +114,7 @@ void printText(const Summary &Run, raw_ostream &Out) {
     Print.message(Found.Where, "note", Colors::CYAN,
                   titleOf(*Found.Remedy) + (IsNew ? "" : ", as shown above"));
     if (IsNew)
-      Print.edits(Found.Remedy->Edits, Found.Where.Path);
+      Print.edits(*Found.Remedy->Edits.Shared, Found.Where.Path);
   }
 }
 

@@ -3,14 +3,17 @@
 #pragma once
 
 #include "checks/core/Claim.h"
-#include "checks/core/Unit.h"
+#include "checks/cuda/Calls.h"
 
 namespace clang::cudatidy {
 
 struct ContainerFix {
-  Claim Share;
+  ContainerFix(Claim Share, bool Writes = false)
+      : Share(share(std::move(Share))), Writes(Writes) {}
+
+  SharedClaim Share;
   /// Whether the device code is seen to write to the elements.
-  bool Writes = false;
+  bool Writes;
 };
 
 /// Replaces a kernel's parameter with its parts, in every declaration, use and
@@ -24,5 +27,14 @@ ContainerFix flattenMember(Unit &TU, const FieldDecl *Member);
 /// Has a lambda capture the parts of variables, or of members of `this`.
 Claim flattenCaptures(Unit &TU, const LambdaExpr *Lambda,
                       ArrayRef<const ValueDecl *> Captured);
+
+/// Makes the outer one of nested vectors a host container, in all Spellings.
+Claim keepRowsOnHost(Unit &TU, QualType Nested,
+                     ArrayRef<UserCode::WrittenType> Spellings);
+
+/// Gives a kernel that asks for a pointer the elements of a container. Argument
+/// is that container, or else the address of Object.
+Claim passElements(Unit &TU, const Launch &Start, const Expr *Argument,
+                   const Expr *Object);
 
 } // namespace clang::cudatidy

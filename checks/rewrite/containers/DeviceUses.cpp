@@ -1,5 +1,6 @@
 #include "checks/rewrite/containers/DeviceUses.h"
 #include "checks/core/Mentions.h"
+#include "checks/cuda/Members.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -10,14 +11,13 @@ static bool mayTakeReference(Unit &TU, const RawToken &Callee) {
   if (!Callee.isWord())
     return true;
   return llvm::any_of(
-             TU.Code.declared<FunctionDecl>(),
-             [&](auto *Function) {
-               return Callee.is(nameOf(Function)) &&
-                      llvm::any_of(Function->parameters(), [](auto *Parameter) {
-                        const QualType Type = Parameter->getType();
-                        return Type->isReferenceType() &&
-                               !Type.getNonReferenceType().isConstQualified();
-                      });
+             TU.Code.declared<FunctionDecl>(Callee.Text),
+             [](auto *Function) {
+               return llvm::any_of(Function->parameters(), [](auto *Parameter) {
+                 const QualType Type = Parameter->getType();
+                 return Type->isReferenceType() &&
+                        !Type.getNonReferenceType().isConstQualified();
+               });
              }) ||
          Callee.is("swap");
 }
@@ -36,7 +36,8 @@ void DeviceUses::Usage::noteAccess(Unit &TU, TokenSpan Element) {
   const RawToken *After = Element.Last + 1;
   Writes |= isChanged(Element);
   const bool IsAddressed = Before->is("&") && !endsOperand(Before[-1]);
-  Writes |= IsAddressed && Before[-2].Text.starts_with("atomic");
+  Writes |= IsAddressed && Before[-2].Text.starts_with("atomic") &&
+            TU.Code.declared<FunctionDecl>(Before[-2].Text).empty();
   const bool IsBound = Before->is("=") && Before[-2].isAnyOf({"&", "&&"});
   const RawToken *Open = enclosingBracket(Element.First);
   const bool IsPassed = Before->isAnyOf({"(", ","}) &&
@@ -158,8 +159,7 @@ void DeviceUses::rewritePart(TokenSpan Use, const Part &Target,
   const bool IsRow =
       Target.Form == Rows || After->is("[") ||
       (After->is(".") && After[2].is("(") &&
-       After[1].isAnyOf({"size", "empty", "data", "begin", "end", "cbegin",
-                         "cend", "front", "back", "at"})) ||
+       isQuery(memberUseOf(After[1].Text))) ||
       Use.First[-1].is(":") ||
       (After->is(";") && Use.First[-1].is("=") && Use.First[-3].is("&") &&
        Use.First[-4].isAnyOf({">", "auto"}));
@@ -200,17 +200,19 @@ bool DeviceUses::rewriteRows(TokenSpan Use, const RowTable &Table,
   if (!Member[-1].is(".") || !Member[1].is("(") || !Member[1].Partner)
     return false;
   const TokenSpan Whole{Use.First, Member[1].Partner};
-  Seen.NeedsRowCount |= Member->isAnyOf({"size", "empty", "back"});
-  if (Member->is("size"))
+  const MemberUse Does = memberUseOf(Member->Text);
+  Seen.NeedsRowCount |= llvm::is_contained(
+      {MemberUse::Size, MemberUse::Empty, MemberUse::Back}, Does);
+  if (Does == MemberUse::Size)
     replace(Whole, Table.Count);
-  else if (Member->is("empty"))
+  else if (Does == MemberUse::Empty)
     replace(Whole, grouped(Whole, Table.Count + " == 0"));
-  else if (Member->is("at"))
+  else if (Does == MemberUse::At)
     rewriteVector(
         Table.row(Whole, TokenSpan{Member + 2, Whole.Last - 1}.text()), Seen);
-  else if (Member->is("front"))
+  else if (Does == MemberUse::Front)
     rewriteVector(Table.row(Whole, "0"), Seen);
-  else if (Member->is("back"))
+  else if (Does == MemberUse::Back)
     rewriteVector(Table.row(Whole, Table.Count + " - 1"), Seen);
   else
     return false;
@@ -235,42 +237,48 @@ bool DeviceUses::rewriteMemberCall(const Vector &Use, const RawToken *Member,
   if (!Member[1].is("(") || !Member[1].Partner)
     return false;
   TokenSpan Whole{Use.Tokens.First, Member[1].Partner};
-  if (Member->is("at")) {
+  const MemberUse Does = memberUseOf(Member->Text);
+  if (Does == MemberUse::At) {
     replace({Whole.First, Member + 1}, Use.Pointer + "[");
     replace({Whole.Last, Whole.Last}, "]");
     Seen.noteAccess(Edits.TU, Whole);
     return true;
   }
   std::string Text;
-  if (Member->is("size"))
+  if (Does == MemberUse::Size)
     Text = Use.Size;
-  else if (Member->is("empty"))
+  else if (Does == MemberUse::Empty)
     Text = grouped(Whole, Use.Size + " == 0");
-  else if (Member->isAnyOf({"data", "begin", "cbegin"}))
+  else if (llvm::is_contained({MemberUse::Data, MemberUse::Begin}, Does))
     Text = Use.Pointer;
-  else if (Member->isAnyOf({"end", "cend"}))
+  else if (Does == MemberUse::End)
     Text = grouped(Whole, Use.Pointer + " + " + Use.Size);
-  else if (Member->is("front"))
+  else if (Does == MemberUse::Front)
     Text = Use.Pointer + "[0]";
-  else if (Member->is("back"))
+  else if (Does == MemberUse::Back)
     Text = Use.Pointer + "[" + Use.Size + " - 1]";
   else
     return false;
 
-  if (Member->is("data") && Whole.Last[1].is(".") && Whole.Last[2].is("get"))
+  if (Does == MemberUse::Data && Whole.Last[1].is(".") &&
+      Whole.Last[2].is("get"))
     Whole.Last += 4;
   if (Whole.First[-2].is("raw_pointer_cast") && Whole.First[-4].is("thrust") &&
       !Whole.First[-4].isQualified() &&
       Whole.First[-1].Partner == Whole.Last + 1)
     Whole = {Whole.First - 4, Whole.Last + 1};
-  if (Member->isAnyOf({"data", "begin", "cbegin", "end", "cend"}))
+  const bool IsPointer = llvm::is_contained(
+      {MemberUse::Data, MemberUse::Begin, MemberUse::End}, Does);
+  if (IsPointer)
     deduceIteratorType(Whole.First);
-  Seen.NeedsSize |= Member->isAnyOf({"size", "empty", "end", "cend", "back"});
+  Seen.NeedsSize |= llvm::is_contained(
+      {MemberUse::Size, MemberUse::Empty, MemberUse::End, MemberUse::Back},
+      Does);
   const ParmVarDecl *Receiver = receiverOf(Whole).first;
-  Seen.MayWrite |= Member->isAnyOf({"data", "begin", "end"}) &&
+  Seen.MayWrite |= IsPointer && !Member->isAnyOf({"cbegin", "cend"}) &&
                    !(Receiver && Receiver->getType()->isPointerType() &&
                      Receiver->getType()->getPointeeType().isConstQualified());
-  if (Member->isAnyOf({"front", "back"}))
+  if (llvm::is_contained({MemberUse::Front, MemberUse::Back}, Does))
     Seen.noteAccess(Edits.TU, Whole);
   replace(Whole, Text);
   return true;

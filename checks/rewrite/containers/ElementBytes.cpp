@@ -1,4 +1,5 @@
 #include "checks/rewrite/containers/ElementBytes.h"
+#include "checks/cuda/ByteSize.h"
 #include "checks/cuda/RuntimeApi.h"
 #include "checks/rewrite/containers/Parts.h"
 
@@ -61,7 +62,6 @@ void countElementBytes(Editor &Edits, const UnaryExprOrTypeTraitExpr *SizeOf,
                                            ? Operation->getRHS()
                                            : Operation->getLHS(),
                                        TU);
-    const std::optional<Call> Length = callOf(Factor);
     if (isa<UnaryExprOrTypeTraitExpr>(Factor)) {
       declineIfSizeDiffers(Edits, Operation, Vector, Site);
       Edits.replace(SizeOf->getSourceRange(), Count);
@@ -69,7 +69,7 @@ void countElementBytes(Editor &Edits, const UnaryExprOrTypeTraitExpr *SizeOf,
     }
     if (TU.Code.owner(SizeOf) != TU.Code.owner(Site))
       declineIfSizeDiffers(Edits, Operation, Vector, Site);
-    if (!Length || nameOf(Length->Callee) != "size")
+    if (!sizedObject(Factor))
       Edits.guess();
     Edits.replace(SizeOf->getSourceRange(), Each());
   } else {
@@ -99,7 +99,9 @@ void declineIfEmpty(Editor &Edits, const Expr *Vector, const Expr *Site) {
   for (const RawToken *Token = Declared + 1; Token < Used; ++Token)
     if (Token->is(Declared->Text) && !Token[-2].is("sizeof") &&
         !Token[1].is("[") &&
-        !Token[2].isAnyOf({"reserve", "size", "data", "begin", "end"}))
+        !llvm::is_contained({MemberUse::Reserve, MemberUse::Size,
+                             MemberUse::Data, MemberUse::Begin, MemberUse::End},
+                            memberUseOf(Token[2].Text)))
       return;
   Edits.decline(Variable->getLocation(),
                 quote(Variable) + " is empty; give it a size first");

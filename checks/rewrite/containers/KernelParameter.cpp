@@ -274,9 +274,10 @@ bool ParameterFix::rewriteInstantiation(const RawToken *Name) {
 
 /// Whether Name is in a call such as cudaFuncSetAttribute(Name, ...), which
 /// takes any kernel.
-static bool isOnlyTuned(const RawToken *Name) {
+static bool isOnlyTuned(const Unit &TU, const RawToken *Name) {
   const RawToken *Open = enclosingBracket(Name);
   return Open && Open->is("(") &&
+         TU.Code.declared<FunctionDecl>(Open[-1].Text).empty() &&
          (Open[-1].Text.starts_with("cudaFunc") ||
           Open[-1].Text.starts_with("cudaOccupancy"));
 }
@@ -297,7 +298,7 @@ static bool isInUnusedTemplate(Unit &TU, const RawToken *Name) {
 }
 
 void ParameterFix::settleOtherMention(const RawToken *Name) {
-  if (rewriteInstantiation(Name) || (isOnlyTuned(Name) && !IsGeneric))
+  if (rewriteInstantiation(Name) || (isOnlyTuned(TU, Name) && !IsGeneric))
     return;
   if (isInUnusedTemplate(TU, Name))
     Edits.decline(Name->Loc,
@@ -326,8 +327,9 @@ static bool holdDifferentNumbers(QualType Left, QualType Right) {
 }
 
 void ParameterFix::declineOverloads() {
-  for (const FunctionDecl *Other : TU.Code.declared<FunctionDecl>()) {
-    if (nameOf(Other) != nameOf(Kernel) || patternOf(Other) == Kernel ||
+  for (const FunctionDecl *Other :
+       TU.Code.declared<FunctionDecl>(nameOf(Kernel))) {
+    if (patternOf(Other) == Kernel ||
         !Other->getDeclContext()->Equals(Kernel->getDeclContext()) ||
         Other->getNumParams() <= Index)
       continue;
@@ -379,9 +381,9 @@ ContainerFix ParameterFix::build() {
   }
   for (const FunctionDecl *Declaration : Kernel->redecls())
     rewriteDeclaration(Declaration);
-  for (const Launch &Start : TU.get<Calls>().Launches)
-    if (patternOf(Start.Callee) == Kernel)
-      rewriteLaunch(Start);
+  for (const Launch *Start : TU.get<Calls>().launchesOf(Kernel))
+    if (patternOf(Start->Callee) == Kernel)
+      rewriteLaunch(*Start);
   for (const RawToken *Name : allMentions(TU, Kernel))
     if (!Rewritten.contains(Name))
       settleOtherMention(Name);
@@ -392,6 +394,21 @@ ContainerFix ParameterFix::build() {
 ContainerFix flattenKernelParameter(Unit &TU, const FunctionDecl *Kernel,
                                     unsigned Index) {
   return ParameterFix(TU, Kernel, Index).build();
+}
+
+Claim passElements(Unit &TU, const Launch &Start, const Expr *Argument,
+                   const Expr *Object) {
+  const auto Kind =
+      containerOf((Object ? Object : withoutCasts(Argument))->getType());
+  Editor Edits(TU, "pass a pointer to the elements");
+  if (!Start.HasChevrons || !Kind->IsVector || !Kind->reachableFromDevice() ||
+      containerOf(Kind->Element))
+    Edits.decline(Argument->getBeginLoc(), "this needs a device array first");
+  Edits.replace(
+      Argument->getSourceRange(),
+      rawPointerTo(sourceOf(Edits, Object ? Object : Argument, Start.Node).Text,
+                   *Kind));
+  return Edits.finish();
 }
 
 } // namespace clang::cudatidy

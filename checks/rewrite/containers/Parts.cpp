@@ -2,6 +2,7 @@
 #include "checks/cuda/Algorithms.h"
 #include "checks/cuda/Positions.h"
 #include "checks/rewrite/TypeNames.h"
+#include "clang/AST/TypeOrdering.h"
 #include "clang/Basic/CharInfo.h"
 
 namespace clang::cudatidy {
@@ -162,6 +163,26 @@ Source Source::member(const MemberPath &Members, StringRef Access) const {
   return Inner;
 }
 
+namespace {
+/// The calls of algorithms, by the types of their arguments.
+class AlgorithmsTaking {
+public:
+  explicit AlgorithmsTaking(Unit &TU) {
+    for (const AlgorithmCall &Site : TU.get<AlgorithmCalls>().All)
+      for (const Expr *Argument : Site.Arguments)
+        ByType[Argument->getType()->getCanonicalTypeUnqualified()].push_back(
+            &Site);
+  }
+
+  ArrayRef<const AlgorithmCall *> of(QualType Type) {
+    return ByType[Type->getCanonicalTypeUnqualified()];
+  }
+
+private:
+  llvm::DenseMap<QualType, SmallVector<const AlgorithmCall *, 1>> ByType;
+};
+} // namespace
+
 void guessIfAliased(Editor &Edits, const ValueDecl *Vector, const Expr *Site) {
   Unit &TU = Edits.TU;
   auto IsInVector = [&](const Expr *Iterator) {
@@ -176,14 +197,11 @@ void guessIfAliased(Editor &Edits, const ValueDecl *Vector, const Expr *Site) {
       Edits.guess();
     return;
   }
-  for (const AlgorithmCall &User : TU.get<AlgorithmCalls>().All)
-    if (llvm::any_of(User.Arguments, [&](const Expr *Each) {
-          return ASTContext::hasSameUnqualifiedType(Each->getType(),
-                                                    Site->getType());
-        }))
-      for (const auto &[Index, Argument] : llvm::enumerate(User.Arguments))
-        if (User.writes(Index) && IsInVector(Argument))
-          Edits.guess();
+  for (const AlgorithmCall *User :
+       TU.get<AlgorithmsTaking>().of(Site->getType()))
+    for (const auto &[Index, Argument] : llvm::enumerate(User->Arguments))
+      if (User->writes(Index) && IsInVector(Argument))
+        Edits.guess();
 }
 
 Source sourceOf(Editor &Edits, const Expr *Value, const Expr *Site) {

@@ -1,5 +1,6 @@
 #include "checks/rewrite/containers/Shipment.h"
 #include "checks/core/Mentions.h"
+#include "checks/cuda/ByteSize.h"
 #include "checks/cuda/Types.h"
 #include "checks/rewrite/containers/ElementBytes.h"
 

@@ -3,7 +3,6 @@
 #include "checks/cuda/DeviceCode.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/rewrite/containers/ContainerFixes.h"
-#include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -47,19 +46,13 @@ private:
   llvm::DenseSet<SourceLocation> Covered;
 };
 
-/// The first container member of Type that the code in Tree uses. One that
-/// only rides along does no harm.
+/// The first container member of Type that the code in Tree uses.
 std::optional<MemberPath>
 ContainerInDeviceCodeCheck::usedMember(QualType Type, const CallTree &Tree) {
-  std::optional<MemberPath> First;
-  for (const MemberPath &Path : containerMembers(Type, true)) {
-    if (Tree.mentions(Path.back()).empty())
-      continue;
+  const SmallVector<MemberPath> Used = Tree.usedContainers(Type, true);
+  for (const MemberPath &Path : Used)
     Covered.insert(Path.back()->getLocation());
-    if (!First)
-      First = Path;
-  }
-  return First;
+  return Used.empty() ? std::nullopt : std::optional(Used.front());
 }
 
 void ContainerInDeviceCodeCheck::inspectParameter(Unit &TU,
@@ -75,8 +68,7 @@ void ContainerInDeviceCodeCheck::inspectParameter(Unit &TU,
       (Record && Record->isLambda()))
     return;
 
-  CallTree Tree(TU);
-  Tree.add(Kernel);
+  const CallTree Tree(TU, Kernel);
   const std::optional<MemberPath> Member =
       Kind ? std::nullopt : usedMember(Type, Tree);
   const bool InMethod =
@@ -87,7 +79,7 @@ void ContainerInDeviceCodeCheck::inspectParameter(Unit &TU,
   const ContainerFix Remedy = InMethod
                                   ? flattenMember(TU, Member->back())
                                   : flattenKernelParameter(TU, Kernel, Index);
-  contribute(Remedy.Share);
+  contribute(*Remedy.Share);
   if (Member)
     Kind = containerBehind(Member->back()->getType());
   if (!Kind || mayBeShared(Type, *Kind))
@@ -100,39 +92,27 @@ void ContainerInDeviceCodeCheck::inspectParameter(Unit &TU,
         .fix(Remedy.Share);
     Tree.explainContainerErrors(Entry);
   };
+  const char *Fault =
+      Member ? "{0} holds the {2} '{3}', which {1} cannot use on the GPU"
+      : Type->isPointerType()
+          ? "{0} points to {2} objects, which {1} cannot use on the GPU"
+      : Type->isReferenceType()
+          ? "{0} is a host object, so {1} will follow a host address on the GPU"
+      : Kind->onDevice() && Remedy.Writes
+          ? "{0} is copied for this launch, so what {1} writes to it is lost"
+          : "{0} is copied for this launch, and {1} cannot rely on a {2} on "
+            "the GPU";
   bool IsLaunched = false;
-  for (const Launch &Start : TU.get<Calls>().Launches) {
-    const Expr *Argument = Start.argument(static_cast<int>(Index));
-    if (Start.Callee->getCanonicalDecl() != Kernel->getCanonicalDecl() ||
-        !Argument)
+  for (const Launch *Start : TU.get<Calls>().launchesOf(Kernel)) {
+    const Expr *Argument = Start->argument(static_cast<int>(Index));
+    if (!Argument || !declaresSameEntity(Start->Callee, Kernel))
       continue;
     IsLaunched = true;
-    const std::string Value = TU.quote(Argument);
-    const std::string Message =
-        Member ? formatv(
-                     "{0} holds the {1} '{2}', which {3} cannot use on the GPU",
-                     Value, Kind->Name, spell(*Member), quote(Kernel))
-                     .str()
-        : Type->isPointerType()
-            ? formatv(
-                  "{0} points to {1} objects, which {2} cannot use on the GPU",
-                  Value, Kind->Name, quote(Kernel))
-                  .str()
-        : Type->isReferenceType()
-            ? formatv("{0} is a host object, so {1} will follow a host address "
-                      "on the GPU",
-                      Value, quote(Kernel))
-                  .str()
-        : Kind->onDevice() && Remedy.Writes
-            ? formatv("{0} is copied for this launch, so what {1} writes to it "
-                      "is lost",
-                      Value, quote(Kernel))
-                  .str()
-            : formatv("{0} is copied for this launch, and {1} cannot rely on a "
-                      "{2} on the GPU",
-                      Value, quote(Kernel), Kind->Name)
-                  .str();
-    Finish(report(Argument, Message).explains(Argument->getSourceRange()));
+    // Not every message uses every argument.
+    Finish(report(Argument,
+                  formatv(false, Fault, TU.quote(Argument), quote(Kernel),
+                          Kind->Name, Member ? spell(*Member) : ""))
+               .explains(Argument->getSourceRange()));
   }
   if (!IsLaunched && Kernel->doesThisDeclarationHaveABody())
     Finish(report(Parameter->getLocation(),
@@ -156,22 +136,13 @@ void ContainerInDeviceCodeCheck::inspectMismatch(Unit &TU,
         containerOf((Object ? Object : withoutCasts(Argument))->getType());
     if (!Kind || (!Object && hasConversion(withoutCasts(Argument)->getType())))
       continue;
-    Editor Edits(TU, "pass a pointer to the elements");
-    if (!Start.HasChevrons || !Kind->IsVector || !Kind->reachableFromDevice() ||
-        containerOf(Kind->Element))
-      Edits.decline(Argument->getBeginLoc(), "this needs a device array first");
-    Edits.replace(
-        Argument->getSourceRange(),
-        rawPointerTo(
-            sourceOf(Edits, Object ? Object : Argument, Start.Node).Text,
-            *Kind));
     report(Argument,
            formatv("{0} is the {1} object itself, but {2} takes a pointer to "
                    "elements",
                    TU.quote(Argument), Kind->Name, quote(Start.Callee)))
         .note(Parameter->getLocation(), advice(*Kind))
         .explains(statementAround(TU.Raw.at(Start.Node->getBeginLoc())).range())
-        .fix(Edits.finish());
+        .fix(passElements(TU, Start, Argument, Object));
   }
 }
 
@@ -204,23 +175,10 @@ void ContainerInDeviceCodeCheck::inspectLambda(Unit &TU,
       (!runsOnlyOnDevice(Lambda->getCallOperator()) &&
        !HandedOver.contains(Lambda->getLambdaClass())))
     return;
-  CallTree Own(TU);
-  Own.add(Lambda->getCallOperator());
-  SmallVector<std::pair<const ValueDecl *, SourceLocation>> Captured;
-  for (const LambdaCapture &Capture : Lambda->captures()) {
-    if (Capture.capturesVariable())
-      Captured.emplace_back(Capture.getCapturedVar(), Capture.getLocation());
-    else if (const auto *Method =
-                 dyn_cast<CXXMethodDecl>(TU.Code.function(Lambda));
-             Method && Capture.capturesThis())
-      for (const MemberPath &Path :
-           containerMembers(Method->getFunctionObjectParameterType()))
-        if (const auto Uses = Own.mentions(Path.front()); !Uses.empty())
-          Captured.emplace_back(Path.front(), Uses.front()->Loc);
-  }
+  const CallTree Own(TU, Lambda->getCallOperator());
   SmallVector<const ValueDecl *> Faulty;
   SmallVector<Report *> Entries;
-  for (const auto &[Variable, Loc] : Captured) {
+  for (const auto &[Variable, Loc] : capturesOf(Lambda, Own, TU)) {
     std::optional<Container> Kind = containerBehind(Variable->getType());
     if (const auto Member = usedMember(Variable->getType(), Own);
         Member && !Kind)
@@ -241,14 +199,13 @@ void ContainerInDeviceCodeCheck::inspectLambda(Unit &TU,
   }
   if (Faulty.empty())
     return;
-  const Claim Share = flattenCaptures(TU, Lambda, Faulty);
+  const SharedClaim Share = share(flattenCaptures(TU, Lambda, Faulty));
   for (Report *Entry : Entries) {
     Own.explainContainerErrors(Entry->fix(Share));
     // The library fails to copy the lambda on the device.
-    for (const Handover &Passed : TU.get<DeviceCode>().Functors)
-      if (Passed.Value->getType()->getAsCXXRecordDecl() ==
-          Lambda->getLambdaClass())
-        Entry->explains(callOf(Passed.Site)->Name->getSourceRange());
+    for (const Handover *Passed :
+         TU.get<DeviceCode>().handoversOf(Lambda->getLambdaClass()))
+      Entry->explains(callOf(Passed->Site)->Name->getSourceRange());
   }
 }
 
@@ -320,23 +277,9 @@ void ContainerInDeviceCodeCheck::inspectMember(Unit &TU,
 }
 
 void ContainerInDeviceCodeCheck::inspect(Unit &TU) {
-  llvm::SmallPtrSet<const Decl *, 16> Seen;
-  for (const FunctionDecl *Kernel : TU.Code.declared<FunctionDecl>()) {
-    if (!isKernel(Kernel) || !Seen.insert(Kernel->getCanonicalDecl()).second)
-      continue;
-    const FunctionTemplateDecl *Template =
-        Kernel->getDescribedFunctionTemplate();
-    if (Template && llvm::any_of(Template->specializations(), [](auto *Each) {
-          return Each->isReferenced();
-        }))
-      continue;
-    if (Kernel->isTemplateInstantiation() && !Kernel->isReferenced() &&
-        !Kernel->hasBody())
-      continue;
-    const FunctionDecl *Definition = Kernel->getDefinition();
+  for (const FunctionDecl *Kernel : TU.get<DeviceCode>().Kernels)
     for (unsigned Index = 0; Index < Kernel->getNumParams(); ++Index)
-      inspectParameter(TU, Definition ? Definition : Kernel, Index);
-  }
+      inspectParameter(TU, Kernel, Index);
   for (const Launch &Start : TU.get<Calls>().Launches)
     inspectMismatch(TU, Start);
   for (const Handover &Passed : TU.get<DeviceCode>().Functors)
@@ -355,7 +298,7 @@ void ContainerInDeviceCodeCheck::inspect(Unit &TU) {
         llvm::any_of(Field->getParent()->decls(), [](const Decl *Each) {
           return !runsOnlyOnHost(Each->getAsFunction());
         }))
-      contribute(flattenMember(TU, Field).Share);
+      contribute(*flattenMember(TU, Field).Share);
 }
 
 } // namespace

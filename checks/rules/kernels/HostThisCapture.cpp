@@ -83,9 +83,7 @@ bool goesToDevice(const LambdaExpr *Lambda, Unit &TU) {
                       [&](const Launch &Start) {
                         return llvm::any_of(Start.Arguments, IsLambda);
                       }) ||
-         llvm::any_of(TU.get<DeviceCode>().Functors, [&](const Handover &Each) {
-           return IsLambda(Each.Value);
-         });
+         !TU.get<DeviceCode>().handoversOf(Lambda->getLambdaClass()).empty();
 }
 
 /// Whether objects of a class are put into memory that the GPU can reach.
@@ -200,12 +198,13 @@ private:
       Class = Outer ? Outer->getParent() : nullptr;
     }
     const ObjectUses Uses(Lambda, TU);
-    // A container among the members is a mistake of its own, with its own fix.
+    const CallTree Own(TU, Lambda->getCallOperator());
+    // The use of a container is a mistake of its own, with its own fix.
     if (!Class || Uses.All.empty() || mayBeShared(Class, TU) ||
         TU.get<MemoryFacts>().DeviceReadsHostMemory ||
-        llvm::any_of(Uses.All, [](const MemberExpr *Use) {
+        llvm::any_of(Uses.All, [&](const MemberExpr *Use) {
           return containerBehind(Use->getType()) ||
-                 !containerMembers(Use->getType()).empty();
+                 !Own.usedContainers(Use->getType(), false).empty();
         }))
       return;
     const MemberExpr *First = Uses.All.front();

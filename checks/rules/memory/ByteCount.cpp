@@ -1,133 +1,14 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
+#include "checks/analysis/memory/facts/SizedCalls.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/cuda/IndexBound.h"
-#include "checks/cuda/Types.h"
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/TypeNames.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace clang::cudatidy {
 namespace {
-
-/// A call's byte count as a product, and the type of the memory that it counts.
-struct Count {
-  const ApiCall *Site;
-  const Expr *Bytes;
-  SmallVector<const Expr *, 3> Factors;
-  const UnaryExprOrTypeTraitExpr *SizeOf = nullptr;
-  /// Null unless all the typed operands agree on its size.
-  QualType Element;
-  int64_t ElementSize = 0;
-  /// The operand that has that type.
-  const Expr *Typed = nullptr;
-
-  bool allocates() const {
-    return Site->Api->Does == ApiFunction::Effect::Allocate;
-  }
-};
-
-void addFactors(const Expr *Value, Unit &TU, Count &Into) {
-  Value = definingValue(Value, TU);
-  if (const auto *Product = dyn_cast<BinaryOperator>(Value);
-      Product && Product->getOpcode() == BO_Mul) {
-    addFactors(Product->getLHS(), TU, Into);
-    addFactors(Product->getRHS(), TU, Into);
-  } else if (const auto *SizeOf = dyn_cast<UnaryExprOrTypeTraitExpr>(Value);
-             SizeOf && SizeOf->getKind() == UETT_SizeOf && !Into.SizeOf) {
-    Into.SizeOf = SizeOf;
-  } else {
-    Into.Factors.push_back(Value);
-  }
-}
-
-/// Whether the operands are one level of pointer off, so that their types say
-/// nothing about the size. cuda-pointer-indirection reports that.
-bool isMisaddressed(const ApiCall &Site) {
-  const Expr *Holder =
-      Site[Role::Result] ? addressedBy(Site[Role::Result]) : nullptr;
-  const ValueDecl *Parameter = Holder ? variableOf(Holder) : nullptr;
-  if (isa_and_nonnull<ParmVarDecl>(Parameter))
-    return Parameter->getType()->isPointerType() &&
-           Parameter->getType()->getPointeeType()->isPointerType();
-  const Expr *Other =
-      Site[Role::Source] ? Site[Role::Source] : Site[Role::Destination];
-  return Site[Role::Symbol] && Other && variableOf(Site[Role::Symbol]) &&
-         ASTContext::hasSameUnqualifiedType(
-             asWritten(Site[Role::Symbol])->getType(),
-             withoutCasts(Other)->getType()) &&
-         withoutCasts(Other)->getType()->isPointerType();
-}
-
-std::optional<Count> countOf(const ApiCall &Site, Unit &TU) {
-  Count Read{&Site, Site[Role::Bytes] ? Site[Role::Bytes] : Site[Role::Width]};
-  if (!Read.Bytes || !Site.Api->isCuda() || containerSizeIn(Read.Bytes, TU) ||
-      isMisaddressed(Site))
-    return std::nullopt;
-  addFactors(Read.Bytes, TU, Read);
-  for (const Role Operand : {Role::Result, Role::Destination, Role::Source}) {
-    QualType Type = Site[Operand]
-                        ? pointeeOf(withoutCasts(Site[Operand])->getType())
-                        : QualType();
-    if (Operand == Role::Result)
-      Type = pointeeOf(Type);
-    const int64_t Size = sizeOf(Type, TU.AST).value_or(0);
-    if (Size == 0)
-      continue;
-    if (Read.ElementSize != 0 && Read.ElementSize != Size)
-      Read.Element = {};
-    else if (Read.ElementSize == 0)
-      std::tie(Read.Element, Read.Typed) =
-          std::pair(Type.getUnqualifiedType(), withoutCasts(Site[Operand]));
-    Read.ElementSize = Size;
-  }
-  return Read;
-}
-
-bool isSizeOfPointerToElement(const Count &Given) {
-  const QualType Taken = Given.SizeOf->getTypeOfArgument();
-  return Taken->isPointerType() && !Given.Element.isNull() &&
-         ASTContext::hasSameUnqualifiedType(Taken->getPointeeType(),
-                                            Given.Element);
-}
-
-bool takesPointerSize(const Count &Given, const ASTContext &AST) {
-  if (!isSizeOfPointerToElement(Given))
-    return false;
-  const int64_t Size = *sizeOf(Given.SizeOf->getTypeOfArgument(), AST);
-  // Room for a few bytes too many does no harm.
-  return Given.allocates() ? Size < Given.ElementSize
-                           : Size != Given.ElementSize;
-}
-
-bool takesOtherTypesSize(const Count &Given, const ASTContext &AST) {
-  const QualType Taken = Given.SizeOf->getTypeOfArgument();
-  const int64_t Size = sizeOf(Taken, AST).value_or(0);
-  auto IsPlain = [](QualType Type) {
-    return Type->isArithmeticType() || Type->isPointerType();
-  };
-  // `2 * n * sizeof(float)` may well be meant for doubles.
-  const bool IsScaled =
-      Size > 0 && llvm::any_of(Given.Factors, [&](const Expr *Factor) {
-        const auto *Literal = dyn_cast<IntegerLiteral>(Factor);
-        return Given.Factors.size() > 1 && Literal &&
-               Literal->getValue() == Given.ElementSize / Size;
-      });
-  return IsPlain(Taken) && IsPlain(Given.Element) && Size > 1 &&
-         Given.ElementSize > 1 && Size < Given.ElementSize && !IsScaled;
-}
-
-bool hasWrongSizeOf(const Count &Given, const ASTContext &AST) {
-  return Given.SizeOf && !Given.Element.isNull() &&
-         (takesPointerSize(Given, AST) || takesOtherTypesSize(Given, AST));
-}
-
-/// Whether an expression could be a number of elements and no more.
-bool lacksUnit(const Count &Given) {
-  return !Given.SizeOf && !Given.Element.isNull() && Given.ElementSize > 1 &&
-         !isa<IntegerLiteral>(withoutCasts(Given.Bytes));
-}
 
 class ByteCountCheck : public Check {
 public:
@@ -135,18 +16,20 @@ public:
 
 private:
   void inspect(Unit &TU) override {
-    for (const ApiCall &Site : TU.get<RuntimeApi>().calls())
-      if (std::optional<Count> Read = countOf(Site, TU))
-        Counts.insert({Site.Node, *Read});
-    for (const auto &[Node, Given] : Counts)
-      if (hasWrongSizeOf(Given, TU.AST) || fillsOneOfMany(Given, TU))
+    Sized = &TU.get<SizedCalls>();
+    const MemoryFacts &Facts = TU.get<MemoryFacts>();
+    for (const Access &Use : Facts.Accesses)
+      if (const SizedCall *Made = Sized->find(Use.Pointer.Target->Origin);
+          Made && Made->SizeOf && !Made->hasWrongSizeOf() && Use.Site &&
+          Use.Pointer.Number == Term())
+        Allocations[Use.Site].push_back(Made);
+    for (const SizedCall &Given : Sized->all())
+      if (Given.hasWrongSizeOf() || fillsOneOfMany(Given, TU))
         reportSizeOf(TU, Given);
-      else if (lacksUnit(Given) &&
-               (isVectorSize(Given, TU) || isScaledInPitch(Given, TU)))
+      else if (Given.isElementCount(TU))
         reportCount(TU, Given);
       else if (const Expr *Symbol = (*Given.Site)[Role::Symbol])
         inspectSymbol(TU, Given, Symbol);
-    const MemoryFacts &Facts = TU.get<MemoryFacts>();
     for (const auto &Found : faults(Facts.ApiUses, [&](const ApiUse &Use) {
            return bufferCountedBy(Use);
          }))
@@ -157,8 +40,8 @@ private:
       for (const Access &Use : Facts.Accesses)
         inspectAllocation(TU, Use, ByBound);
     for (const auto &Found : faults(Facts.Accesses, [&](const Access &Use) {
-           return Counts.contains(Use.Site) && Use.overruns() &&
-                  !Use.IsGuarded && Use.Pointer.Now.Size != Term() &&
+           return Sized->find(Use.Site) && Use.overruns() && !Use.IsGuarded &&
+                  Use.Pointer.Now.Size != Term() &&
                   !Reported.contains(Use.Site) &&
                   !Reported.contains(Use.Pointer.Target->Origin) &&
                   !isAddressOfHolder(Use.Node);
@@ -166,29 +49,7 @@ private:
       reportOverrun(TU, Found);
   }
 
-  static bool isVectorSize(const Count &Given, Unit &TU) {
-    const std::optional<Call> Size =
-        Given.Factors.size() == 1 ? callOf(Given.Factors[0]) : std::nullopt;
-    const auto Kind = Size && Size->Object && nameOf(Size->Callee) == "size"
-                          ? containerOf(asWritten(Size->Object)->getType())
-                          : std::nullopt;
-    return Kind &&
-           ASTContext::hasSameUnqualifiedType(Kind->Element, Given.Element);
-  }
-
-  /// Whether a 2D call's pitch is its width times the size of an element.
-  static bool isScaledInPitch(const Count &Given, Unit &TU) {
-    return (*Given.Site)[Role::Width] &&
-           llvm::any_of(Given.Site->Arguments, [&](const Expr *Other) {
-             Count Pitch{Given.Site, Other};
-             addFactors(Other, TU, Pitch);
-             return Pitch.SizeOf && Pitch.Factors.size() == 1 &&
-                    Given.Factors.size() == 1 &&
-                    TU.quote(Pitch.Factors[0]) == TU.quote(Given.Factors[0]);
-           });
-  }
-
-  void inspectSymbol(Unit &TU, const Count &Given, const Expr *Symbol) {
+  void inspectSymbol(Unit &TU, const SizedCall &Given, const Expr *Symbol) {
     const std::optional<int64_t> Room =
         isDeviceVariable(variableOf(Symbol))
             ? sizeOf(asWritten(Symbol)->getType(), TU.AST)
@@ -203,37 +64,36 @@ private:
 
   /// The operand that has as many elements as a call is given bytes.
   const Reading *bufferCountedBy(const ApiUse &Use) const {
-    const auto *const Copy = Counts.find(Use.Site.Node);
+    const SizedCall *Copy = Sized->find(Use.Site.Node);
     const Reading *Bytes = Use[Role::Bytes];
-    if (Copy == Counts.end() || !lacksUnit(Copy->second) || !Bytes ||
-        !Bytes->Number || Bytes->IsInBytes ||
-        restsOnSizeOf(Copy->second.Bytes) || Bytes->Number == Term() ||
-        Bytes->Number == Term(Copy->second.ElementSize))
+    if (!Copy || !Copy->lacksUnit() || !Bytes || !Bytes->Number ||
+        Bytes->IsInBytes || restsOnSizeOf(Copy->Bytes) ||
+        Bytes->Number == Term() || Bytes->Number == Term(Copy->ElementSize))
       return nullptr;
     for (const Reading *Each : {Use[Role::Destination], Use[Role::Source]})
       if (Each && Each->Target && Each->Number == Term() &&
           (!Each->is(Memory::Kind::Allocation) || Each->Target->IsSizedByType ||
            Each->Target->Allocator >= Family::New) &&
-          *Bytes->Number * Copy->second.ElementSize == Each->Now.Size)
+          *Bytes->Number * Copy->ElementSize == Each->Now.Size)
         return Each;
     return nullptr;
   }
 
   void inspectCopy(Unit &TU, const Fault<ApiUse> &Found) {
-    const Count &Given = Counts.find(Found.Seen.Site.Node)->second;
+    const SizedCall &Given = *Sized->find(Found.Seen.Site.Node);
     const Memory &Buffer = *bufferCountedBy(Found.Seen)->Target;
     // Two constants may match by chance, unless they are the same one.
-    const Stmt *Sized = Buffer.Variable && Buffer.Is == Memory::Kind::Object
-                            ? nullptr
-                            : Buffer.Origin;
+    const bool IsAllocated =
+        Buffer.Origin &&
+        !(Buffer.Variable && Buffer.Is == Memory::Kind::Object);
     const TokenSpan Declared =
-        TU.Raw.in(Sized             ? Sized->getSourceRange()
+        TU.Raw.in(IsAllocated       ? Buffer.Origin->getSourceRange()
                   : Buffer.Variable ? Buffer.Variable->getSourceRange()
                                     : SourceRange());
-    const auto *const Made = Counts.find(Buffer.Origin);
+    const SizedCall *Made = Sized->find(Buffer.Origin);
     const bool IsSameCount =
         !Found.Seen[Role::Bytes]->Number->constant() || Found.Seen.Context ||
-        (Made != Counts.end() && Made->second.Factors == Given.Factors) ||
+        (Made && Made->Factors == Given.Factors) ||
         llvm::any_of(Declared, [&](const RawToken &Token) {
           return Token.is(TU.text(asWritten(Given.Bytes)->getSourceRange()));
         });
@@ -244,30 +104,29 @@ private:
   /// Finds the allocations that later code shows to be sized in elements.
   void inspectAllocation(Unit &TU, const Access &Use, bool ByBound) {
     const std::optional<Term> &Size = Use.Pointer.Now.Size;
-    const auto *const Made = Counts.find(Use.Pointer.Target->Origin);
-    if (!Size || Size == Term() || Use.Pointer.Number != Term() ||
-        Made == Counts.end() || !lacksUnit(Made->second))
+    const SizedCall *Made = Sized->find(Use.Pointer.Target->Origin);
+    if (!Size || Size == Term() || Use.Pointer.Number != Term() || !Made ||
+        !Made->lacksUnit())
       return;
     if (!ByBound) {
       // Other callers of a helper may give it bytes.
-      if (Use.Bytes == *Size * Made->second.ElementSize &&
+      if (Use.Bytes == *Size * Made->ElementSize &&
           !Use.Pointer.Target->IsSizedByType)
-        reportCount(
-            TU, Made->second,
-            !Use.Pointer.Target->Context ||
-                !isa_and_nonnull<ParmVarDecl>(variableOf(Made->second.Bytes)));
+        reportCount(TU, *Made,
+                    !Use.Pointer.Target->Context ||
+                        !isa_and_nonnull<ParmVarDecl>(variableOf(Made->Bytes)));
       return;
     }
     const Expr *Bound = Use.Agent == Access::By::Device
                             ? boundAtLaunch(Use.Use, Use.Site, TU)
                             : boundOfIndex(Use.Node, TU);
     if (!Bound || !variableOf(Bound) ||
-        variableOf(Bound) != variableOf(withoutCasts(Made->second.Bytes)))
+        variableOf(Bound) != variableOf(withoutCasts(Made->Bytes)))
       return;
     // One value is both a size and a count, and either use may be the wrong
     // one.
     if (!Use.Pointer.Target->IsSizedByType)
-      return reportCount(TU, Made->second, false);
+      return reportCount(TU, *Made, false);
     Editor Edits(TU, "divide by the size of an element");
     report(Bound, formatv("{0} counts bytes, but serves here as the number of "
                           "elements of {1}",
@@ -275,16 +134,16 @@ private:
         .notes(trace(TU, Use.Pointer))
         .fix(Edits
                  .insertAfter(Bound->getSourceRange(),
-                              " / " + sizeOfElement(Edits, Made->second))
+                              " / " + sizeOfElement(Edits, *Made))
                  .guess()
                  .finish());
   }
 
-  static std::string sizeOfElement(Editor &Edits, const Count &Given) {
+  static std::string sizeOfElement(Editor &Edits, const SizedCall &Given) {
     return "sizeof(" + typeNameIn(Edits, Given.Element, Given.Typed) + ")";
   }
 
-  void reportCount(Unit &TU, const Count &Given, bool IsCertain = true,
+  void reportCount(Unit &TU, const SizedCall &Given, bool IsCertain = true,
                    const Evidence &Facts = {}) {
     if (!Reported.insert(Given.Site->Node).second)
       return;
@@ -309,44 +168,40 @@ private:
   }
 
   /// The count that the call's device memory was allocated with.
-  const Count *allocationFor(const Count &Copy, Unit &TU) const {
-    for (const Access &Use : TU.get<MemoryFacts>().Accesses)
-      if (Use.Site == Copy.Site->Node && Use.Pointer.Number == Term())
-        if (const auto *const Made = Counts.find(Use.Pointer.Target->Origin);
-            Made != Counts.end() && Made->second.SizeOf &&
-            !hasWrongSizeOf(Made->second, TU.AST) &&
-            holdsAt(Made->second.Bytes, Copy.Site->Node, TU))
-          return &Made->second;
+  const SizedCall *allocationFor(const SizedCall &Copy, Unit &TU) const {
+    for (const SizedCall *Made : Allocations.lookup(Copy.Site->Node))
+      if (holdsAt(Made->Bytes, Copy.Site->Node, TU))
+        return Made;
     return nullptr;
   }
 
   /// A pointer may be as large as one element, but not as a whole array.
-  bool fillsOneOfMany(const Count &Given, Unit &TU) const {
+  bool fillsOneOfMany(const SizedCall &Given, Unit &TU) const {
     const ApiCall &Site = *Given.Site;
-    if (!Given.SizeOf || Given.SizeOf->isArgumentType() ||
-        !Given.Factors.empty() || !isSizeOfPointerToElement(Given) ||
+    if (!Given.isOfOne() || Given.SizeOf->isArgumentType() ||
+        !Given.measuresPointerToElement() ||
         kindSaysDevice(Site, Role::Destination, TU.AST) != true ||
         !Site[Role::Source] || addressedBy(Site[Role::Source]))
       return false;
-    const Count *Made = allocationFor(Given, TU);
+    const SizedCall *Made = allocationFor(Given, TU);
     return Made && !Made->Factors.empty();
   }
 
-  void reportSizeOf(Unit &TU, const Count &Given) {
+  void reportSizeOf(Unit &TU, const SizedCall &Given) {
     Reported.insert(Given.Site->Node);
-    const QualType Taken = Given.SizeOf->getTypeOfArgument();
+    const QualType Taken = Given.measured();
     Editor Edits(TU, "use the size of the elements");
-    for (const auto &[Node, Other] : Counts)
-      if (Other.SizeOf == Given.SizeOf &&
-          Other.ElementSize != Given.ElementSize)
-        Edits.decline(Node->getBeginLoc(), "the same size is also used here");
+    for (const SizedCall *Other : Sized->sharing(Given.SizeOf))
+      if (Other->ElementSize != Given.ElementSize)
+        Edits.decline(Other->Site->Node->getBeginLoc(),
+                      "the same size is also used here");
     const bool IsWholeArray =
         Given.Factors.empty() && !Given.SizeOf->isArgumentType() &&
         Taken->isPointerType() && Given.Element->isScalarType();
     if (!IsWholeArray)
       Edits.replace(Given.SizeOf->getSourceRange(),
                     sizeOfElement(Edits, Given));
-    else if (const Count *Made = allocationFor(Given, TU))
+    else if (const SizedCall *Made = allocationFor(Given, TU))
       Edits.replace(Given.Bytes->getSourceRange(), Edits.text(Made->Bytes))
           .guess();
     else
@@ -364,12 +219,12 @@ private:
 
   void reportOverrun(Unit &TU, const Fault<Access> &Found) {
     const Access &Use = Found.Seen;
+    const SizedCall &Given = *Sized->find(Use.Site);
     const auto Bytes = Use.Bytes->constant();
     const auto Room = (*Use.Pointer.Now.Size - *Use.Pointer.Number).constant();
     Report &Entry =
         report(Found.Where,
-               formatv("{0} {1} past the end of {2}{3}",
-                       Counts.find(Use.Site)->second.Site->Api->Name,
+               formatv("{0} {1} past the end of {2}{3}", Given.Site->Api->Name,
                        Use.Writes ? "writes" : "reads", TU.quote(Use.Node),
                        Bytes && Room
                            ? formatv(": {0} bytes, where there are {1}", *Bytes,
@@ -377,13 +232,11 @@ private:
                                  .str()
                            : ""))
             .notes(trace(TU, Found, Use.Pointer));
-    const Count &Given = Counts.find(Use.Site)->second;
     if (!Found.isInPlace() || !Given.SizeOf || Given.Element.isNull())
       return;
     // Only a wrong type says which of the two sizes is the mistake.
-    const int64_t Taken =
-        sizeOf(Given.SizeOf->getTypeOfArgument(), TU.AST).value_or(0);
-    if (*Use.Bytes * Given.ElementSize != *Use.Pointer.Now.Size * Taken)
+    if (*Use.Bytes * Given.ElementSize !=
+        *Use.Pointer.Now.Size * Given.MeasuredSize)
       return;
     Editor Edits(TU, "use the size of the elements");
     Entry.fix(Edits
@@ -393,7 +246,9 @@ private:
                   .finish());
   }
 
-  llvm::MapVector<const Expr *, Count> Counts;
+  SizedCalls *Sized = nullptr;
+  /// For each call, the rightly sized allocations of its operands.
+  llvm::DenseMap<const Expr *, SmallVector<const SizedCall *, 2>> Allocations;
   llvm::SmallPtrSet<const Expr *, 8> Reported;
 };
 

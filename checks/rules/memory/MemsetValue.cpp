@@ -1,5 +1,6 @@
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
+#include "checks/cuda/ByteSize.h"
 #include "checks/cuda/RuntimeApi.h"
 #include "checks/rewrite/Placement.h"
 
@@ -15,8 +16,7 @@ bool isSwapped(const Expr *Value, const Expr *Bytes, Unit &TU) {
   const llvm::APSInt &Count = Size.Val.getInt();
   if (Count.isZero() || Count.isAllOnes())
     return !Value->EvaluateAsInt(Byte, TU.AST) || !Byte.Val.getInt().isZero();
-  return Count.ule(UINT8_MAX) &&
-         TU.text(definingValue(Value, TU)->getSourceRange()).contains("sizeof");
+  return Count.ule(UINT8_MAX) && ByteSize(Value, TU).hasSizeOf();
 }
 
 /// Whether filling every byte of an element fails to give it this value.

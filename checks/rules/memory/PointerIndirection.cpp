@@ -1,6 +1,7 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
+#include "checks/cuda/ByteSize.h"
 #include "checks/cuda/ExecutionSpace.h"
 #include "checks/rewrite/Editor.h"
 
@@ -17,12 +18,12 @@ const Expr *addressedPointer(const Expr *Argument) {
 
 /// Whether a size is that of a number that Pointer points to.
 bool isSizeOfElement(const Expr *Bytes, const Expr *Pointer, const Unit &TU) {
-  const auto *SizeOf = dyn_cast_or_null<UnaryExprOrTypeTraitExpr>(
-      Bytes ? definingValue(Bytes, TU) : nullptr);
+  if (!Bytes)
+    return false;
+  const ByteSize Size(Bytes, TU);
   const QualType Element = Pointer->getType()->getPointeeType();
-  return SizeOf && Element->isArithmeticType() &&
-         ASTContext::hasSameUnqualifiedType(SizeOf->getTypeOfArgument(),
-                                            Element);
+  return Size.isOfOne() && Element->isArithmeticType() &&
+         ASTContext::hasSameUnqualifiedType(Size.measured(), Element);
 }
 
 /// Whether a call copies the whole of a symbol that is a pointer of this type.

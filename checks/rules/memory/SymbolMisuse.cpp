@@ -77,6 +77,17 @@ Claim passAddress(Unit &TU, const Access &Use) {
   return Edits.replace(withoutCasts(Use.Node)->getSourceRange(), Name).finish();
 }
 
+/// The expressions that are written to on some path.
+struct WrittenPlaces {
+  explicit WrittenPlaces(Unit &TU) {
+    for (const Access &Use : TU.get<MemoryFacts>().Accesses)
+      if (Use.Writes)
+        Nodes.insert(Use.Node);
+  }
+
+  llvm::DenseSet<const Expr *> Nodes;
+};
+
 Claim transferValue(Unit &TU, const Access &Use) {
   Editor Edits(TU, "copy its value through the runtime");
   const ValueDecl *Symbol = Use.Pointer.Target->Variable;
@@ -109,9 +120,7 @@ Claim transferValue(Unit &TU, const Access &Use) {
   while (isa<ArraySubscriptExpr, MemberExpr>(Named = asWritten(Named)))
     Named = cast<Expr>(*Named->child_begin());
   if (IsAssigned || Use.Writes || variableOf(Named) != Symbol ||
-      llvm::any_of(TU.get<MemoryFacts>().Accesses, [&](const Access &Other) {
-        return Other.Node == Use.Node && Other.Writes;
-      }))
+      TU.get<WrittenPlaces>().Nodes.contains(Use.Node))
     return Edits
         .decline(Use.Node->getBeginLoc(), "use cudaMemcpyToSymbol to change it")
         .finish();
@@ -164,8 +173,8 @@ private:
         Text && Text->isOrdinary()) {
       Problem = "a string";
       llvm::SmallSetVector<const VarDecl *, 1> Named;
-      for (const VarDecl *Each : TU.Code.declared<VarDecl>())
-        if (isDeviceVariable(Each) && nameOf(Each) == Text->getString())
+      for (const VarDecl *Each : TU.Code.declared<VarDecl>(Text->getString()))
+        if (isDeviceVariable(Each))
           Named.insert(Each->getCanonicalDecl());
       if (Named.size() == 1)
         Edits.replace(Argument->getSourceRange(),

@@ -1,6 +1,7 @@
 #include "checks/core/Check.h"
 #include "checks/cuda/Algorithms.h"
 #include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/Handles.h"
 #include "checks/cuda/Types.h"
 #include "checks/rewrite/Placement.h"
 
@@ -56,6 +57,14 @@ bool usesDefaultStream(const AlgorithmCall &Site) {
   });
 }
 
+/// Whether a policy is one of Thrust's that can be bound with `.on(stream)`.
+/// `thrust::device` can too, but only while the device system is CUDA.
+bool takesStream(Unit &TU, const Expr *Policy) {
+  const ValueDecl *Variable = variableOf(Policy);
+  return Variable && !(isInThrust(Variable) && nameOf(Variable) == "device") &&
+         !membersNamed(Variable->getType(), &TU.AST.Idents.get("on")).empty();
+}
+
 Claim fixFor(Unit &TU, const AlgorithmCall &Site,
              ArrayRef<const ValueDecl *> Streams) {
   Editor Edits(TU, "run it on the stream");
@@ -66,7 +75,7 @@ Claim fixFor(Unit &TU, const AlgorithmCall &Site,
   const std::string Policy = "thrust::cuda::par" + On;
   if (!Site.Policy)
     Edits.insertBefore(Site.Arguments.front()->getSourceRange(), Policy + ", ");
-  else if (nameOf(variableOf(Site.Policy)).starts_with("par"))
+  else if (takesStream(TU, Site.Policy))
     Edits.insertAfter(Site.Policy->getSourceRange(), On);
   else
     Edits.replace(Site.Policy->getSourceRange(), Policy);

@@ -22,7 +22,7 @@ const ValueDecl *objectMade(const CXXConstructExpr *Made, const Unit &TU) {
 /// Whether a value is a container's size, or gives another container its size.
 bool countsElements(const Expr *Value, const Unit &TU) {
   if (const auto Site = callOf(definingValue(Value, TU)))
-    return nameOf(Site->Callee) == "size" && Site->Object &&
+    return Site->memberUse() == MemberUse::Size && Site->Object &&
            containerBehind(asWritten(Site->Object)->getType());
   const ValueDecl *Variable = variableOf(Value);
   return Variable &&

@@ -14,14 +14,14 @@ bool hasEffects(TokenSpan Span) {
   return llvm::any_of(Span, [](const RawToken &Token) {
     return Token.isAnyOf({"++", "--", "=", "+=", "-="}) ||
            (Token.isWord() && (&Token)[1].is("(") &&
-            !Token.isAnyOf({"size", "begin", "end", "front", "back", "data"}));
+            !isQuery(memberUseOf(Token.Text)));
   });
 }
 
 /// A member or subscript applied to a proxy, or `->` applied to an iterator.
 class ProxyUse {
 public:
-  static std::optional<ProxyUse> of(Unit &TU, const TypedTokens &Object) {
+  static std::optional<ProxyUse> of(Unit &TU, const TypedOperand &Object) {
     const RawToken *Next = Object.Tokens.Last + 1;
     QualType Element;
     if (Next->isAnyOf({".", "["}))
@@ -86,7 +86,7 @@ public:
     return Edits.finish();
   }
 
-  TypedTokens Object;
+  TypedOperand Object;
   QualType Element;
   SmallVector<const NamedDecl *, 2> Members;
 
@@ -162,21 +162,20 @@ private:
     for (const RecoveryExpr *Failed : TU.Code.all<RecoveryExpr>()) {
       if (Failed->subExpressions().empty())
         continue;
-      const Expr *Object = Failed->subExpressions().front();
-      TokenSpan Span = TU.Raw.in(Object->getSourceRange());
+      TypedOperand Object =
+          TypedOperand::of(Failed->subExpressions().front(), TU);
       if (const RawToken *Member =
               TU.Raw.at(TU.Sources.getSpellingLoc(Failed->getEndLoc()));
           Member && Member->InDirective && Member->isQualified())
-        Span = {Member - 2, Member - 2};
-      if (Span)
-        inspectUse(TU, {Span, Object->getType(), TU.Code.function(Failed)},
-                   Failed->getSourceRange());
+        Object.Tokens = {Member - 2, Member - 2};
+      if (Object.Tokens)
+        inspectUse(TU, Object, Failed->getSourceRange());
     }
-    for (const TypedTokens &Object : TU.get<DroppedCode>().Operands)
+    for (const TypedOperand &Object : TU.get<DroppedCode>().Operands)
       inspectUse(TU, Object, Object.Tokens.range());
   }
 
-  void inspectUse(Unit &TU, const TypedTokens &Object, SourceRange Place) {
+  void inspectUse(Unit &TU, const TypedOperand &Object, SourceRange Place) {
     const std::optional<ProxyUse> Use = ProxyUse::of(TU, Object);
     if (!Use)
       return;

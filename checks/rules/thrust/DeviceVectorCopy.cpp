@@ -89,10 +89,9 @@ private:
     if (IsLibrary && Operator != OO_Equal &&
         (IsProxy ? Operator == OO_Amp
                  : Operator != OO_None || Name.starts_with("make_") ||
-                       llvm::is_contained({"begin", "end", "rbegin", "rend",
-                                           "data", "front", "back", "get",
-                                           "raw_pointer_cast", "distance"},
-                                          Name)))
+                       reachesElements(Site.memberUse()) ||
+                       llvm::is_contained(
+                           {"get", "raw_pointer_cast", "distance"}, Name)))
       return Site.Node->getType()->isBooleanType() || only(Site.Node);
     if (Index == Site.Arguments.size())
       return isa<CXXMethodDecl>(Site.Callee) &&

@@ -2,6 +2,7 @@
 #include "checks/cuda/Calls.h"
 #include "checks/cuda/Handles.h"
 #include "checks/rewrite/TypeNames.h"
+#include "clang/AST/Attr.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -44,6 +45,18 @@ const ParmVarDecl *forwardedPack(const Expr *Value) {
                                }))
     return Parameter;
   return nullptr;
+}
+
+/// Whether a function is the C library's scanf or its kin, or declared like it.
+bool storesByFormat(const FunctionDecl *Callee) {
+  return llvm::any_of(Callee->getMostRecentDecl()->specific_attrs<FormatAttr>(),
+                      [](const FormatAttr *Format) {
+                        return Format->getType()->isStr("scanf");
+                      }) ||
+         (Callee->isExternC() &&
+          llvm::is_contained(
+              {"scanf", "fscanf", "sscanf", "wscanf", "fwscanf", "swscanf"},
+              nameOf(Callee)));
 }
 
 class ProxyInVarargsCheck : public Check {
@@ -101,7 +114,7 @@ private:
     Report &Found = report(Value, Message)
                         .explains(Sink.Node->getSourceRange())
                         .fix(fix(TU, Value, conversionOf(Site, Index, TU),
-                                 nameOf(Sink.Callee).contains("scanf")));
+                                 storesByFormat(Sink.Callee)));
     if (Site.Node != Sink.Node)
       Found.note(Sink.Node->getBeginLoc(), "it is passed on here");
   }

@@ -38,6 +38,7 @@ struct FileResult {
 CUDA_TIDY_FIELDS(Location, Path, Offset, Length, Line, Column)
 CUDA_TIDY_FIELDS(Note, Where, Message)
 CUDA_TIDY_FIELDS(Edit, Path, Offset, Length, Text)
+CUDA_TIDY_FIELDS(EditList, Shared)
 CUDA_TIDY_FIELDS(Fix, Title, Safe, Edits)
 CUDA_TIDY_FIELDS(Finding, Check, Message, Where, Notes, Remedy, Group,
                  Suppressed, IsError)

@@ -81,8 +81,8 @@ void Exclusions::enforce(FileResult &Result, const Job &Task) const {
     if (covers(Found.Where.Path, Task)) {
       Found.Suppressed = true;
     } else if (Found.Remedy &&
-               llvm::any_of(Found.Remedy->Edits, [&](const Edit &Each) {
-                 return covers(Each.Path, Task);
+               llvm::any_of(Found.Remedy->Edits.paths(), [&](StringRef Path) {
+                 return covers(Path, Task);
                })) {
       Found.Remedy.reset();
       Found.Notes.push_back({Found.Where, ("no fix: " + Why).str()});

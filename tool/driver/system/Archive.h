@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/LEB128.h"
 
@@ -43,12 +44,24 @@ public:
     if (Maybe)
       (*this)(*Maybe);
   }
+  /// What several values share is written once, and then only its number.
+  template <typename Item>
+  void operator()(const std::shared_ptr<const Item> &Shared) {
+    const auto [Entry, IsNew] =
+        Numbers.try_emplace(Shared.get(), Numbers.size());
+    (*this)(Entry->second);
+    if (IsNew)
+      (*this)(*Shared);
+  }
   template <typename Struct>
     requires requires(Struct &Value) { fieldsOf(Value); }
   void operator()(const Struct &Value) {
     std::apply([&](const auto &...Fields) { ((*this)(Fields), ...); },
                fieldsOf(const_cast<Struct &>(Value)));
   }
+
+private:
+  llvm::DenseMap<const void *, size_t> Numbers;
 };
 
 class Unpacker {
@@ -71,6 +84,16 @@ public:
     if (Data.getULEB128(At))
       (*this)(Maybe.emplace());
   }
+  template <typename Item>
+  void operator()(std::shared_ptr<const Item> &Shared) {
+    if (const uint64_t Known = Data.getULEB128(At); Known < Read.size()) {
+      Shared = std::static_pointer_cast<const Item>(Read[Known]);
+      return;
+    }
+    const auto Fresh = std::make_shared<Item>();
+    Read.push_back(Shared = Fresh);
+    (*this)(*Fresh);
+  }
   template <typename Struct>
     requires requires(Struct &Value) { fieldsOf(Value); }
   void operator()(Struct &Value) {
@@ -81,6 +104,7 @@ public:
 private:
   llvm::DataExtractor Data;
   llvm::DataExtractor::Cursor At{0};
+  std::vector<std::shared_ptr<const void>> Read;
 };
 
 std::string pack(const auto &...Values) {
