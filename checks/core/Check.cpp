@@ -73,6 +73,11 @@ void Check::contribute(const Claim &Share) {
     Owner->take(Share);
 }
 
+static bool agree(const Finding &Left, const Finding &Right) {
+  return Left.Remedy && Right.Remedy &&
+         Left.Remedy->Edits == Right.Remedy->Edits;
+}
+
 void Check::analyse(ASTContext &AST) {
   // The checks of one file keep its Unit alive between them.
   thread_local std::weak_ptr<Unit> Latest;
@@ -87,9 +92,14 @@ void Check::analyse(ASTContext &AST) {
       ByPlace[Entry.Loc].push_back(&Entry);
   llvm::StringSet<> Offered;
   for (auto &[Loc, Repeats] : ByPlace) {
-    for (Report *Entry : Repeats)
-      settleFix(*Entry);
     Report &First = *Repeats.front();
+    for (Report *Entry : Repeats) {
+      settleFix(*Entry);
+      // One repeat that differs already rules out the fix.
+      if (!First.Found.Remedy ||
+          (First.Found.Group.empty() && !agree(First.Found, Entry->Found)))
+        break;
+    }
     absorbRepeats(First, Repeats);
     // clang-tidy drops a fix that two of its diagnostics carry.
     emit(First, First.Found.Group.empty() || areDiagsSelfContained() ||
@@ -150,7 +160,7 @@ void Check::absorbRepeats(Report &First, ArrayRef<Report *> Repeats) {
     Agreeing.insert(Entry->Scope);
     std::optional<Fix> &Kept = First.Found.Remedy;
     const std::optional<Fix> &Other = Entry->Found.Remedy;
-    AllAgree &= Kept && Other && Kept->Edits == Other->Edits;
+    AllAgree &= agree(First.Found, Entry->Found);
     if (Kept && Other)
       Kept->Safe &= Other->Safe;
     if (Entry != &First)

@@ -152,45 +152,7 @@ void CallTree::explainContainerErrors(Report &Entry) const {
   }
 }
 
-SmallVector<std::pair<const ValueDecl *, SourceLocation>>
-capturesOf(const LambdaExpr *Lambda, const CallTree &Own, const Unit &TU) {
-  SmallVector<std::pair<const ValueDecl *, SourceLocation>> Captured;
-  for (const LambdaCapture &Capture : Lambda->captures()) {
-    if (Capture.capturesVariable())
-      Captured.emplace_back(Capture.getCapturedVar(), Capture.getLocation());
-    else if (const auto *Method =
-                 dyn_cast<CXXMethodDecl>(TU.Code.function(Lambda));
-             Method && Capture.capturesThis())
-      for (const MemberPath &Path :
-           containerMembers(Method->getFunctionObjectParameterType()))
-        if (const auto Uses = Own.mentions(Path.front()); !Uses.empty())
-          Captured.emplace_back(Path.front(), Uses.front()->Loc);
-  }
-  return Captured;
-}
-
-static std::vector<const FunctionDecl *> kernelsIn(const Unit &TU) {
-  std::vector<const FunctionDecl *> Found;
-  llvm::SmallPtrSet<const Decl *, 16> Seen;
-  for (const FunctionDecl *Kernel : TU.Code.declared<FunctionDecl>()) {
-    if (!isKernel(Kernel) || !Seen.insert(Kernel->getCanonicalDecl()).second)
-      continue;
-    const FunctionTemplateDecl *Template =
-        Kernel->getDescribedFunctionTemplate();
-    if (Template && llvm::any_of(Template->specializations(), [](auto *Each) {
-          return Each->isReferenced();
-        }))
-      continue;
-    if (Kernel->isTemplateInstantiation() && !Kernel->isReferenced() &&
-        !Kernel->hasBody())
-      continue;
-    const FunctionDecl *Definition = Kernel->getDefinition();
-    Found.push_back(Definition ? Definition : Kernel);
-  }
-  return Found;
-}
-
-DeviceCode::DeviceCode(Unit &TU) : Everything(TU), Kernels(kernelsIn(TU)) {
+DeviceCode::DeviceCode(Unit &TU) : Everything(TU) {
   for (const AlgorithmCall &Site : TU.get<AlgorithmCalls>().All) {
     if (Site.side() != Side::Device ||
         !runsOnlyOnHost(TU.Code.function(Site.Node)))

@@ -51,9 +51,6 @@ struct DeviceCode {
   /// The function objects given to algorithms that run on the device.
   std::vector<Handover> Functors;
   CallTree Everything;
-  /// Each kernel or instance once, by its definition if it has one. A template
-  /// stands for itself only if no instance is used.
-  std::vector<const FunctionDecl *> Kernels;
 
   /// Those of Functors that are objects of one class.
   ArrayRef<const Handover *> handoversOf(const CXXRecordDecl *Class) {
@@ -63,10 +60,5 @@ struct DeviceCode {
 private:
   std::map<const CXXRecordDecl *, SmallVector<const Handover *, 1>> ByClass;
 };
-
-/// The variables that a lambda captures, and the members of `this` that hold
-/// containers and that its code Own names, each with a place that shows it.
-SmallVector<std::pair<const ValueDecl *, SourceLocation>>
-capturesOf(const LambdaExpr *Lambda, const CallTree &Own, const Unit &TU);
 
 } // namespace clang::cudatidy

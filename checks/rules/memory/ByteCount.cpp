@@ -82,14 +82,13 @@ private:
   void inspectCopy(Unit &TU, const Fault<ApiUse> &Found) {
     const SizedCall &Given = *Sized->find(Found.Seen.Site.Node);
     const Memory &Buffer = *bufferCountedBy(Found.Seen)->Target;
-    // Two constants may match by chance, unless they are the same one.
-    const bool IsAllocated =
-        Buffer.Origin &&
-        !(Buffer.Variable && Buffer.Is == Memory::Kind::Object);
-    const TokenSpan Declared =
-        TU.Raw.in(IsAllocated       ? Buffer.Origin->getSourceRange()
-                  : Buffer.Variable ? Buffer.Variable->getSourceRange()
-                                    : SourceRange());
+    // Two constants may match by chance, unless they are the same one. A macro
+    // leaves only its token to show that.
+    const TokenSpan Declared = TU.Raw.in(
+        Buffer.Variable && (Buffer.Is == Memory::Kind::Object || !Buffer.Origin)
+            ? Buffer.Variable->getSourceRange()
+        : Buffer.Origin ? Buffer.Origin->getSourceRange()
+                        : SourceRange());
     const SizedCall *Made = Sized->find(Buffer.Origin);
     const bool IsSameCount =
         !Found.Seen[Role::Bytes]->Number->constant() || Found.Seen.Context ||
@@ -196,7 +195,7 @@ private:
         Edits.decline(Other->Site->Node->getBeginLoc(),
                       "the same size is also used here");
     const bool IsWholeArray =
-        Given.Factors.empty() && !Given.SizeOf->isArgumentType() &&
+        Given.isOfOne() && !Given.SizeOf->isArgumentType() &&
         Taken->isPointerType() && Given.Element->isScalarType();
     if (!IsWholeArray)
       Edits.replace(Given.SizeOf->getSourceRange(),
