@@ -20,7 +20,9 @@ Report &Report::notes(const Evidence &More) {
   return notes(More.Notes);
 }
 
-Report &Report::fix(Claim NewShare) {
+Report &Report::fix(Claim NewShare) { return fix(share(std::move(NewShare))); }
+
+Report &Report::fix(SharedClaim NewShare) {
   Share = std::move(NewShare);
   return *this;
 }
@@ -66,9 +68,14 @@ Report &Check::report(const Expr *Node, std::string Message) {
                 Shared->Code.function(Node));
 }
 
-void Check::contribute(Claim Share) {
+void Check::contribute(const Claim &Share) {
   if (Share.Visible != Reach::Unit)
-    Owner->take(std::move(Share));
+    Owner->take(Share);
+}
+
+static bool agree(const Finding &Left, const Finding &Right) {
+  return Left.Remedy && Right.Remedy &&
+         Left.Remedy->Edits == Right.Remedy->Edits;
 }
 
 void Check::analyse(ASTContext &AST) {
@@ -85,15 +92,21 @@ void Check::analyse(ASTContext &AST) {
       ByPlace[Entry.Loc].push_back(&Entry);
   llvm::StringSet<> Offered;
   for (auto &[Loc, Repeats] : ByPlace) {
-    for (Report *Entry : Repeats)
-      settleFix(*Entry);
     Report &First = *Repeats.front();
+    for (Report *Entry : Repeats) {
+      settleFix(*Entry);
+      // One repeat that differs already rules out the fix.
+      if (!First.Found.Remedy ||
+          (First.Found.Group.empty() && !agree(First.Found, Entry->Found)))
+        break;
+    }
     absorbRepeats(First, Repeats);
     // clang-tidy drops a fix that two of its diagnostics carry.
     emit(First, First.Found.Group.empty() || areDiagsSelfContained() ||
                     Offered.insert(First.Found.Group).second);
   }
   Reports.clear();
+  Resolved.clear();
   Owner->endFile();
 }
 
@@ -106,7 +119,10 @@ void Check::settleFix(Report &Entry) {
   if (Share.Visible != Reach::Unit && Owner->mergesClaims())
     return;
 
-  std::variant<Fix, Note> Outcome = resolve(&Share);
+  const auto [Known, IsNew] = Resolved.try_emplace(&Share);
+  if (IsNew)
+    Known->second = resolve(&Share);
+  std::variant<Fix, Note> Outcome = Known->second;
   auto *Whole = std::get_if<Fix>(&Outcome);
   const std::string Main = Shared
                                ->locate(Shared->Sources.getLocForStartOfFile(
@@ -118,8 +134,8 @@ void Check::settleFix(Report &Entry) {
   if (Share.Visible == Reach::Header || Share.AwaitsDefinition ||
       MayHaveUnseenUses ||
       (Whole && !Owner->editsHeaders() &&
-       llvm::any_of(Whole->Edits,
-                    [&](const Edit &Each) { return Each.Path != Main; }))) {
+       llvm::any_of(Whole->Edits.paths(),
+                    [&](StringRef Path) { return Path != Main; }))) {
     Entry.note(Entry.Loc, "the fix reaches other files: run 'cuda-tidy --fix "
                           "--unsafe-fixes' on the whole project to apply it");
   } else if (!Whole) {
@@ -144,7 +160,7 @@ void Check::absorbRepeats(Report &First, ArrayRef<Report *> Repeats) {
     Agreeing.insert(Entry->Scope);
     std::optional<Fix> &Kept = First.Found.Remedy;
     const std::optional<Fix> &Other = Entry->Found.Remedy;
-    AllAgree &= Kept && Other && Kept->Edits == Other->Edits;
+    AllAgree &= agree(First.Found, Entry->Found);
     if (Kept && Other)
       Kept->Safe &= Other->Safe;
     if (Entry != &First)

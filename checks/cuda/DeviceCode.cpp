@@ -59,8 +59,8 @@ static bool hasMember(const CXXRecordDecl *Class, const FieldDecl *Member) {
 static bool mayMean(Unit &TU, const RawToken *Name, const ValueDecl *Target,
                     const FunctionDecl *Function) {
   auto Local = [&](const RawToken &Token) -> const VarDecl * {
-    for (const VarDecl *Each : TU.Code.declared<VarDecl>())
-      if (Token.is(nameOf(Each)) && Each->getDeclContext() == Function)
+    for (const VarDecl *Each : TU.Code.declared<VarDecl>(Token.Text))
+      if (Each->getDeclContext() == Function)
         return Each;
     return nullptr;
   };
@@ -111,16 +111,34 @@ CallTree::mentions(const ValueDecl *Target) const {
   return Found;
 }
 
+SmallVector<MemberPath> CallTree::usedContainers(QualType Type,
+                                                 bool ThroughPointers) const {
+  SmallVector<MemberPath> Paths = containerMembers(Type, ThroughPointers);
+  llvm::erase_if(Paths, [&](const MemberPath &Path) {
+    return mentions(Path.back()).empty();
+  });
+  return Paths;
+}
+
 static bool involvesContainer(QualType Type) {
   const auto *Proxy = thrustInstance(Type, "device_reference");
   return containerBehind(Proxy ? typeArgument(Proxy, 0) : Type).has_value();
 }
 
+namespace {
+struct ContainerNames {
+  explicit ContainerNames(Unit &TU) {
+    for (const ValueDecl *Each : TU.Code.declared<ValueDecl>())
+      if (isa<VarDecl, FieldDecl>(Each) && involvesContainer(Each->getType()))
+        All.insert(nameOf(Each));
+  }
+
+  llvm::StringSet<> All;
+};
+} // namespace
+
 void CallTree::explainContainerErrors(Report &Entry) const {
-  llvm::StringSet<> Names;
-  for (const ValueDecl *Each : TU.Code.declared<ValueDecl>())
-    if (isa<VarDecl, FieldDecl>(Each) && involvesContainer(Each->getType()))
-      Names.insert(nameOf(Each));
+  const llvm::StringSet<> &Names = TU.get<ContainerNames>().All;
   for (const FunctionDecl *Function : Written) {
     for (const RawToken &Token : bodyTokens(TU, Function))
       if (Token.isWord() && Names.contains(Token.Text))
@@ -158,6 +176,8 @@ DeviceCode::DeviceCode(Unit &TU) : Everything(TU) {
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
     if (runsOnlyOnDevice(Function))
       Everything.add(Function);
+  for (const Handover &Each : Functors)
+    ByClass[Each.Value->getType()->getAsCXXRecordDecl()].push_back(&Each);
 }
 
 } // namespace clang::cudatidy
