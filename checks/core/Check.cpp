@@ -1,5 +1,6 @@
 #include "checks/core/Check.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/TimeProfiler.h"
 #include <set>
 
 namespace clang::cudatidy {
@@ -79,6 +80,7 @@ static bool agree(const Finding &Left, const Finding &Right) {
 }
 
 void Check::analyse(ASTContext &AST) {
+  const llvm::TimeTraceScope Timed("Check", getID());
   // The checks of one file keep its Unit alive between them.
   thread_local std::weak_ptr<Unit> Latest;
   Shared = Latest.lock();

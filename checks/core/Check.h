@@ -70,6 +70,8 @@ public:
 
   /// Runs the check over a parsed file, without walking the system headers.
   void analyse(ASTContext &AST);
+  /// What the checks have learnt of the file that was analysed last.
+  Unit &unit() const { return *Shared; }
 
   bool isLanguageVersionSupported(const LangOptions &Language) const final {
     return Language.CPlusPlus;

@@ -113,6 +113,12 @@ Flag UseColor("use-color", Reports, "Use colours (default: on a terminal)");
 Flag ListChecks("list-checks", Reports,
                 "List the checks that are on, and exit");
 Flag DumpConfig("dump-config", Reports, "Print the configuration, and exit");
+Value<Dump>
+    Dumped("dump", "stage", Reports, "Print this in place of findings",
+           cl::values(clEnumValN(Dump::Memory, "memory",
+                                 "What the code does with memory"),
+                      clEnumValN(Dump::Time, "time",
+                                 "Where the time goes, as a Chrome trace")));
 Value Explain("explain", "check", Reports, "Print a check's page, and exit");
 
 Value<unsigned> Jobs("j", "count", Speed,
@@ -129,7 +135,8 @@ Value<unsigned> CacheSize("cache-size", "MB", Speed,
 Flag NoCache("no-cache", Speed, "Read and keep nothing between runs");
 Flag FullParse("full-parse", Speed,
                "Parse every file alone, with all library function bodies");
-Flag Stats("stats", Speed, "Say how each file was analysed");
+Flag Stats("stats", Speed,
+           "Say how each file was analysed, and where that fell short");
 
 /// LLVM's message, as one line without the program's name.
 std::string firstComplaint(StringRef Text) {
@@ -161,6 +168,10 @@ llvm::Error parseFlags(ArrayRef<const char *> Arguments,
   if (NewBaselineFile.given() && (ShardText.given() || ChangedSince.given()))
     return llvm::createStringError(
         "--write-baseline needs every file, so no --shard or --changed-since");
+  if (Dumped.given() && (ApplyFixes || FixNotes || Diff ||
+                         ExportFixes.given() || NewBaselineFile.given()))
+    return llvm::createStringError(
+        "--dump only prints, so it cannot go with fixes or --write-baseline");
   if (BaselineFile.given() == "" || NewBaselineFile.given() == "")
     return llvm::createStringError("a baseline needs a file name");
   if (!(Timeout >= 0))
@@ -237,6 +248,7 @@ Expected<Options> Options::parse(ArrayRef<const char *> Arguments) {
     Read.UsesColor = UseColor;
   Read.IsQuiet = Quiet;
   Read.ShowsStats = Stats;
+  Read.Shows = Dumped;
   Read.ExitsZero = ExitZero;
   Read.Crew = {llvm::hardware_concurrency(Jobs).compute_thread_count(),
                std::chrono::duration<double>(Timeout.getValue()),

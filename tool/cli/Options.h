@@ -31,6 +31,7 @@ struct Options {
   std::optional<bool> UsesColor;
   bool IsQuiet = false;
   bool ShowsStats = false;
+  Dump Shows = Dump::Nothing;
   bool ExitsZero = false;
 
   Workers Crew;

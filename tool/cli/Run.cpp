@@ -17,13 +17,18 @@ static std::string counted(size_t Count, StringRef One, StringRef Many) {
 
 static void printRoutes(ArrayRef<FileResult> Results, const Options &Asked) {
   const Summary Names({}, {}, Asked.Wanted.Paths);
-  for (const FileResult &Result : Results)
+  for (const FileResult &Result : Results) {
     llvm::errs() << Names.shown(Result.Path) << ": "
                  << (Result.Way == Route::Cached ? "cached"
                      : Result.Way == Route::SharedHeader
                          ? "parsed with a shared header"
                          : "parsed alone")
                  << '\n';
+    for (const auto &[Name, Where] : Result.Limits)
+      llvm::errs() << llvm::formatv(
+          "  {0}:{1}:{2}: cut short by the limit on {3}\n",
+          Names.shown(Where.Path), Where.Line, Where.Column, Name);
+  }
 }
 
 static void printDropped(const Summary &Run, const Fixed &State) {
@@ -142,6 +147,15 @@ static ExitStatus report(const Fixed &State, const Options &Asked,
   return Run.Findings.empty() || Asked.ExitsZero ? Clean : FindingsRemain;
 }
 
+static ExitStatus printDumps(ArrayRef<FileResult> Results,
+                             const Options &Asked) {
+  for (const FileResult &Result : Results)
+    llvm::outs() << Result.Dumped;
+  const Summary Run(Results, {}, Asked.Wanted.Paths);
+  printTrouble(Run, llvm::errs());
+  return Run.isComplete() ? Clean : NotDone;
+}
+
 static bool runsAnyCheck(const Job &Task) {
   const tidy::GlobList Enabled(Task.Options.Checks.value_or(""));
   return llvm::any_of(allRules(), [&](const Rule *Record) {
@@ -161,6 +175,8 @@ Expected<ExitStatus> run(Project Checked, const Options &Asked) {
   Expected<Scope> Whole = narrow(Checked, Asked.Selected);
   if (!Whole)
     return Whole.takeError();
+  for (Job &Task : Checked.Jobs)
+    Task.Shows = Asked.Shows;
   Baseline Known;
   if (Asked.Baseline && !Asked.WriteBaseline)
     if (llvm::Error Failure =
@@ -190,6 +206,8 @@ Expected<ExitStatus> run(Project Checked, const Options &Asked) {
   printLeftOut(Checked, Asked);
   if (wasInterrupted())
     return report(State, Asked, *Whole, Known);
+  if (Asked.Shows != Dump::Nothing)
+    return printDumps(State.Results, Asked);
   if (!Asked.ExportFixes.empty())
     if (llvm::Error Failure =
             exportFixes(State.Remaining, Asked.AllowsUnsafe, Asked.ExportFixes))

@@ -18,6 +18,17 @@ static json::Array describe(const Summary &Run, ArrayRef<Note> Notes) {
   return All;
 }
 
+static json::Array describe(const Summary &Run,
+                            const std::set<LimitReached> &Limits) {
+  json::Array All;
+  for (const auto &[Name, Where] : Limits)
+    All.push_back(json::Object{{"limit", Name},
+                               {"path", asUtf8(Run.shown(Where.Path))},
+                               {"line", Where.Line},
+                               {"column", Where.Column}});
+  return All;
+}
+
 static json::Value describe(const Summary &Run,
                             const std::optional<Fix> &Remedy) {
   if (!Remedy)
@@ -39,7 +50,8 @@ void printJson(const Summary &Run, raw_ostream &Out) {
     Files.push_back(json::Object{{"path", asUtf8(Run.shown(Each.Path))},
                                  {"status", nameOf(Each.Outcome)},
                                  {"baselined", Each.IsExcused},
-                                 {"errors", describe(Run, Each.Errors)}});
+                                 {"errors", describe(Run, Each.Errors)},
+                                 {"limits", describe(Run, Each.Limits)}});
   json::Array Findings;
   for (const Finding &Found : Run.Findings) {
     json::Object Entry = describe(Run, Note{Found.Where, Found.Message});

@@ -15,8 +15,12 @@ Summary::Summary(ArrayRef<FileResult> Results, std::vector<Finding> Findings,
       continue;
     if (Files.empty() || Files.back().Path != Result.Path)
       Files.push_back({Result.Path, Result.Outcome, Result.Errors});
-    else if (Result.Outcome > Files.back().Outcome)
-      Files.back() = {Result.Path, Result.Outcome, Result.Errors};
+    File &Same = Files.back();
+    if (Result.Outcome > Same.Outcome) {
+      Same.Outcome = Result.Outcome;
+      Same.Errors = Result.Errors;
+    }
+    Same.Limits.insert(Result.Limits.begin(), Result.Limits.end());
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "tool/driver/parse/Result.h"
 #include "tool/output/SourceText.h"
+#include <set>
 
 namespace clang::cudatidy {
 
@@ -15,6 +16,8 @@ public:
     std::vector<Note> Errors;
     /// Whether a baseline records that the file cannot be analysed in full.
     bool IsExcused = false;
+    /// Over all of its commands.
+    std::set<LimitReached> Limits;
 
     /// The first error in the file itself, or else the file as a whole.
     Location firstError() const;

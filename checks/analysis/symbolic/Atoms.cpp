@@ -3,6 +3,9 @@
 
 namespace clang::cudatidy {
 
+/// A running sum would otherwise grow with every statement.
+static constexpr size_t MostAddends = 16;
+
 Term Atoms::within(Interval Values) {
   assert(Values.Low <= Values.High && "an unknown has some value");
   if (Values.Low == Values.High)
@@ -42,7 +45,6 @@ Term Atoms::resultOf(Operation Made) {
 }
 
 Term Atoms::product(const Term &Left, const Term &Right) {
-  constexpr size_t MostAddends = 16;
   if (Left.addends().size() * Right.addends().size() > MostAddends)
     return resultOf({BO_Mul, std::min(Left, Right), std::max(Left, Right)});
   Term Sum =
@@ -59,8 +61,10 @@ Term Atoms::product(const Term &Left, const Term &Right) {
 Term Atoms::apply(BinaryOperatorKind Is, const Term &Left, const Term &Right) {
   constexpr int64_t WidestShift = 62;
   const int64_t By = Right.constant().value_or(-1);
-  if (Is == BO_Add || Is == BO_Sub)
-    return Is == BO_Add ? Left + Right : Left - Right;
+  if (Is == BO_Add || Is == BO_Sub) {
+    const Term Sum = Is == BO_Add ? Left + Right : Left - Right;
+    return Sum.addends().size() > MostAddends ? within(Sum.values()) : Sum;
+  }
   if (Is == BO_Mul)
     return product(Left, Right);
   if (Is == BO_Shl && By >= 0 && By <= WidestShift)

@@ -6,13 +6,24 @@
 namespace clang::cudatidy {
 namespace {
 
+/// What the unit releases anywhere.
+struct Released {
+  explicit Released(Unit &TU) {
+    for (const Release &End : TU.get<MemoryFacts>().Releases) {
+      Targets.insert(End.Pointer.Target);
+      Holders.insert(End.Pointer.Target->Holder);
+    }
+  }
+
+  llvm::DenseSet<const Memory *> Targets;
+  llvm::DenseSet<const ValueDecl *> Holders;
+};
+
 /// A class may have a method of its own for releasing a member.
-bool isReleasedElsewhere(const Loss &Lost, const MemoryFacts &Facts) {
+bool isReleasedElsewhere(const Loss &Lost, Unit &TU) {
   return isa_and_nonnull<FieldDecl>(Lost.Holder) &&
          isa<CompoundStmt>(Lost.At) &&
-         llvm::any_of(Facts.Releases, [&](const Release &End) {
-           return End.Pointer.Target->Holder == Lost.Holder;
-         });
+         TU.get<Released>().Holders.contains(Lost.Holder);
 }
 
 /// Whether the value that is returned could be computed from the memory.
@@ -55,9 +66,7 @@ Claim fixFor(Unit &TU, const Loss &Lost) {
     Edits.decline(Lost.At->getBeginLoc(),
                   "it may be the second allocation that should go");
   // With no release on any path, the memory may be meant to stay.
-  if (llvm::none_of(TU.get<MemoryFacts>().Releases, [&](const Release &End) {
-        return End.Pointer.Target == Lost.Target;
-      }))
+  if (!TU.get<Released>().Targets.contains(Lost.Target))
     Edits.guess();
   return Edits.finish();
 }
@@ -68,8 +77,9 @@ public:
 
 private:
   void inspect(Unit &TU) override {
-    const MemoryFacts &Facts = TU.get<MemoryFacts>();
-    for (const Loss &Lost : Facts.Losses) {
+    llvm::DenseMap<const Stmt *, llvm::SmallPtrSet<const ValueDecl *, 2>>
+        AtExit;
+    for (const Loss &Lost : TU.get<MemoryFacts>().Losses) {
       if (const auto *Result = dyn_cast<CallExpr>(Lost.At);
           Result && !Lost.Holder)
         report(Result, formatv("the {0} that {1} returns is never freed",
@@ -77,9 +87,13 @@ private:
             .notes(trace(TU, Reading{Lost.Target}));
       // An allocation into a parameter is cuda-pointer-indirection's.
       if (!Lost.Holder || isa<ParmVarDecl>(Lost.Holder) ||
-          isReleasedElsewhere(Lost, Facts))
+          isReleasedElsewhere(Lost, TU))
         continue;
       const bool IsAtEnd = isa<CompoundStmt>(Lost.At);
+      // An exit gets one finding, and a second loss already rules out its fix.
+      if (auto &Holders = AtExit[Lost.At];
+          !IsAtEnd && Holders.insert(Lost.Holder).second && Holders.size() > 2)
+        continue;
       const Stmt *Allocation = Lost.Target->Origin;
       for (const Activation *Each = Lost.Target->Context; Each;
            Each = Each->Caller)

@@ -69,3 +69,27 @@ void room_to_spare(const thrust::device_vector<int> &in) {
   thrust::copy(in.begin(), in.end(), spare.begin()); // UNSAFE: spare.resize(in.size());
   thrust::copy(in.begin(), in.end(), exact.begin()); // SAFE: exact.resize(in.size());
 }
+
+void one_side_known(float *outside) {
+  float *d, *pinned;
+  cudaMalloc(&d, 4);
+  cudaMallocHost(&pinned, 4);
+  cudaMemset(d, 0, 4);
+  cudaMemcpy(outside, d, 4, cudaMemcpyHostToDevice); // UNSAFE: (outside, d, 4, cudaMemcpyDefault)
+  cudaMemcpy(outside, d, 4, cudaMemcpyHostToHost); // SAFE: (outside, d, 4, cudaMemcpyDefault)
+  cudaMemset(d, 0, 4);
+  cudaMemcpy(pinned, d, 4, cudaMemcpyHostToDevice); // UNSAFE: (pinned, d, 4, cudaMemcpyDeviceToHost)
+  *outside = *pinned;
+  cudaFreeHost(pinned);
+  cudaFree(d);
+}
+
+float wait_before_doubt(const float *d, int n, cudaStream_t s) {
+  float *pinned;
+  cudaMallocHost(&pinned, n * sizeof(float));
+  cudaMemcpyAsync(pinned, d, n * sizeof(float), cudaMemcpyDeviceToHost, s);
+  float sum = pinned[n / 2];
+  sum += pinned[0]; // SAFE: cudaStreamSynchronize(s); float sum =
+  cudaFreeHost(pinned);
+  return sum;
+}

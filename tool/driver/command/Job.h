@@ -7,6 +7,9 @@
 
 namespace clang::cudatidy {
 
+/// What to print about a file, in place of its findings.
+enum class Dump : uint8_t { Nothing, Memory, Time };
+
 struct Job {
   Command Build;
   tidy::ClangTidyOptions Options;
@@ -14,6 +17,7 @@ struct Job {
   bool IsGuessed = false;
   /// Whether it is here only because some branch of its includes leads to CUDA.
   bool MayBePlain = false;
+  Dump Shows = Dump::Nothing;
 };
 
 } // namespace clang::cudatidy

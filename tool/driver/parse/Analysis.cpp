@@ -1,11 +1,14 @@
 #include "tool/driver/parse/Analysis.h"
 #include "checks/core/Check.h"
+#include "checks/core/Dumps.h"
+#include "checks/core/Limits.h"
 #include "tool/driver/dialect/Respelling.h"
 #include "tool/driver/parse/Compiler.h"
 #include "tool/driver/parse/DeviceSide.h"
 #include "tool/driver/system/Workers.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -98,6 +101,14 @@ class ExpansionLimit : public PPCallbacks {
   unsigned Left = 10'000'000;
 };
 
+std::string finishTimeTrace() {
+  SmallString<0> Trace;
+  llvm::raw_svector_ostream Out(Trace);
+  llvm::timeTraceProfilerWrite(Out);
+  llvm::timeTraceProfilerCleanup();
+  return (Trace + "\n").str();
+}
+
 class CheckAction : public ASTFrontendAction {
 public:
   CheckAction(const Job &Task, Compiler &Clang, Preloaded *Headers)
@@ -156,6 +167,12 @@ private:
       if (Tidy.isCheckEnabled(Record->Name))
         Checks.emplace_back(Check::create(*Record, &Tidy, Sink))->analyse(AST);
     Explained = std::move(Sink->Explained);
+    if (Checks.empty())
+      return;
+    Unit &Learnt = Checks.front()->unit();
+    if (Task.Shows == Dump::Memory)
+      Result.Dumped = dumpMemory(Learnt);
+    Result.Limits = Learnt.get<Limits>().All;
   }
 
   const Job &Task;
@@ -167,6 +184,9 @@ private:
 
 std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
                                   Depth Parsed, Preloaded *Headers) {
+  constexpr unsigned ShortestMicroseconds = 50;
+  if (Task.Shows == Dump::Time)
+    llvm::timeTraceProfilerInitialize(ShortestMicroseconds, "cuda-tidy");
   Compiler Clang(Task.Build, Parsed);
   CheckAction Action(Task, Clang, Headers);
   if (Clang.Invocation) {
@@ -183,6 +203,8 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
   }
 
   FileResult &Result = Action.Result;
+  if (Task.Shows == Dump::Time)
+    Result.Dumped = finishTimeTrace();
   std::vector<CompileError> Errors = Clang.Errors.take();
   if (Task.Build.IsDeviceSide)
     DeviceSide::sift(Errors);

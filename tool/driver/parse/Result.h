@@ -29,6 +29,8 @@ struct FileResult {
   /// The cache's keys for the inputs that it has in common with other files.
   std::vector<std::string> SharedInputs;
   Route Way = Route::Alone;
+  std::vector<LimitReached> Limits;
+  std::string Dumped;
 
   static FileResult failure(const std::string &Path, std::string Why) {
     return {Path, Status::Failed, {{{Path}, std::move(Why)}}};
@@ -37,6 +39,7 @@ struct FileResult {
 
 CUDA_TIDY_FIELDS(Location, Path, Offset, Length, Line, Column)
 CUDA_TIDY_FIELDS(Note, Where, Message)
+CUDA_TIDY_FIELDS(LimitReached, Name, Where)
 CUDA_TIDY_FIELDS(Edit, Path, Offset, Length, Text)
 CUDA_TIDY_FIELDS(EditList, Shared)
 CUDA_TIDY_FIELDS(Fix, Title, Safe, Edits)
@@ -48,6 +51,7 @@ CUDA_TIDY_FIELDS(Claim::Veto, When, Why)
 CUDA_TIDY_FIELDS(Claim, Key, Name, Title, Visible, AwaitsDefinition, Definition,
                  Needs, Guesses, Drafts, Vetoes)
 CUDA_TIDY_FIELDS(FileResult, Path, Outcome, Errors, HasExplainedErrors, IsPlain,
-                 Findings, Claims, UserFiles, Inputs, SharedInputs, Way)
+                 Findings, Claims, UserFiles, Inputs, SharedInputs, Way, Limits,
+                 Dumped)
 
 } // namespace clang::cudatidy

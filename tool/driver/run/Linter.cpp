@@ -18,7 +18,10 @@ static std::string keyOf(const Job &Task, Depth Parsed) {
 
 std::vector<FileResult> Linter::check(ArrayRef<const Job *> Jobs, Depth Parsed,
                                       const Overlay &Texts) {
-  const bool UsesCache = Store.isKept() && Texts.empty();
+  const bool UsesCache = Store.isKept() && Texts.empty() &&
+                         llvm::all_of(Jobs, [](const Job *Task) {
+                           return Task->Shows == Dump::Nothing;
+                         });
   std::vector<FileResult> Results(Jobs.size());
   std::vector<size_t> Pending;
   std::vector<const Command *> Builds;

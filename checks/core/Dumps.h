@@ -1,0 +1,12 @@
+// The stages of the analysis as text, for people and for tests. The layer that
+// computes a stage defines its dump.
+
+#pragma once
+
+#include "checks/core/Unit.h"
+
+namespace clang::cudatidy {
+
+std::string dumpMemory(Unit &TU);
+
+} // namespace clang::cudatidy
