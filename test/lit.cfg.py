@@ -15,6 +15,7 @@ Substitutions:
   %plugin, %root, %build, %nvcc, %python
 Features:
   nvcc   the toolkit can compile
+  cublas the toolkit has the headers of cuBLAS
   slow   lit was given `--param slow=1`
   sanitized   the build is that of scripts/fuzz
 """
@@ -46,6 +47,11 @@ def scratch_root():
     return root
 
 
+def has_header(toolkit, name):
+    header = f"include/{name}"
+    return (toolkit / header).exists() or any(toolkit.glob(f"targets/*/{header}"))
+
+
 def working_nvcc():
     """A toolkit that is enough for linting may have nvcc, yet lack a header
     that its generated code includes. Compiling to find out takes seconds."""
@@ -56,9 +62,7 @@ def working_nvcc():
     if not nvcc:
         return None
     root = Path(nvcc).resolve().parent.parent
-    header = "include/fatbinary_section.h"
-    is_whole = (root / header).exists() or any(root.glob(f"targets/*/{header}"))
-    return nvcc if is_whole else None
+    return nvcc if has_header(root, "fatbinary_section.h") else None
 
 
 def script(name):
@@ -92,6 +96,8 @@ for name in ("CUDA_PATH", "CUDA_HOME", "SARIF_SCHEMA"):
 nvcc = working_nvcc()
 if nvcc:
     config.available_features.add("nvcc")
+if has_header(Path(os.environ.get("CUDA_PATH", "/usr/local/cuda")), "cublas_v2.h"):
+    config.available_features.add("cublas")
 if lit_config.params.get("slow"):
     config.available_features.add("slow")
 if is_sanitized:

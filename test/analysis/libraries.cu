@@ -1,4 +1,5 @@
 // What rows can state: an extent, a stream in a handle, a pointer in an integer.
+// REQUIRES: cublas
 // RUN: cuda-tidy %s --dump=memory -- | FileCheck %s
 
 #include <cublas_v2.h>

@@ -33,7 +33,8 @@ void instances() {
   gated<16><<<1, 64>>>();
 }
 
-#define TEN(code) code code code code code code code code code code
+#define FIVE(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
+#define TEN(...) FIVE(__VA_ARGS__) FIVE(__VA_ARGS__)
 __device__ void step(float *v) { v[threadIdx.x] += 1; }
 __global__ void lengthy(float *v) { TEN(TEN(TEN(step(v);))) }
 // STATS-DAG: limits.cu:[[@LINE-1]]:{{.*}} cut short by the limit on steps

@@ -1,4 +1,5 @@
 // What a library may do follows from types and headers, and not from names.
+// REQUIRES: cublas
 // RUN: %verdicts %s --checks='-*,cuda-memory-leak,cuda-missing-sync'
 
 #include <cublas_v2.h>

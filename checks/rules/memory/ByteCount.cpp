@@ -104,13 +104,14 @@ private:
   void inspectAllocation(Unit &TU, const Access &Use, bool ByBound) {
     const std::optional<Term> &Size = Use.Pointer.Now.Size;
     const SizedCall *Made = Sized->find(Use.Pointer.Target->Origin);
-    if (!Size || Size == Term() || Use.Pointer.Number != Term() || !Made ||
-        !Made->lacksUnit())
+    if (!Size || Size == Term() || Use.Pointer.Number != Term() || !Made)
+      return;
+    const bool IsInBytes = Use.Pointer.Target->IsSizedByType;
+    if (!Made->lacksUnit() && !(IsInBytes && Made->ElementSize > 1))
       return;
     if (!ByBound) {
       // Other callers of a helper may give it bytes.
-      if (Use.Bytes == *Size * Made->ElementSize &&
-          !Use.Pointer.Target->IsSizedByType)
+      if (Use.Bytes == *Size * Made->ElementSize && !IsInBytes)
         reportCount(TU, *Made,
                     !Use.Pointer.Target->Context ||
                         !isa_and_nonnull<ParmVarDecl>(variableOf(Made->Bytes)));
@@ -122,9 +123,12 @@ private:
     if (!Bound || !variableOf(Bound) ||
         variableOf(Bound) != variableOf(withoutCasts(Made->Bytes)))
       return;
+    // Code that goes through the memory byte by byte does want that bound.
+    if (sizeOf((Use.Use ? Use.Use : Use.Node)->getType(), TU.AST) <= 1)
+      return;
     // One value is both a size and a count, and either use may be the wrong
     // one.
-    if (!Use.Pointer.Target->IsSizedByType)
+    if (!IsInBytes)
       return reportCount(TU, *Made, false);
     Editor Edits(TU, "divide by the size of an element");
     report(Bound, formatv("{0} counts bytes, but serves here as the number of "

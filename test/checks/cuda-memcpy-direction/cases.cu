@@ -17,10 +17,11 @@ void wrong_kinds(std::vector<float> &h, float *unknown) {
   // CHECK-FIXES: cudaMemcpy(e, d, 16, cudaMemcpyDeviceToDevice);
   cudaMemcpyAsync(unknown, d, 16, cudaMemcpyHostToHost);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the source 'd' is in device memory, but 'cudaMemcpyHostToHost' says that it is on the host
-  // CHECK-FIXES: cudaMemcpyAsync(unknown, d, 16, cudaMemcpyDeviceToHost);
+  // CHECK-FIXES: cudaMemcpyAsync(unknown, d, 16, cudaMemcpyDefault);
   cudaMemcpy(h.data(), d, 16, cudaMemcpyHostToDevice);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the destination 'h.data()' is in host memory, but 'cudaMemcpyHostToDevice' says that it is on the device
   // CHECK-FIXES: cudaMemcpy(h.data(), d, 16, cudaMemcpyDeviceToHost);
+  *unknown = h[0];
 }
 
 void operands_swapped() {
@@ -55,7 +56,7 @@ void right(float *unknown, cudaMemcpyKind kind) {
   cudaMemcpy(d, h, 16, kind);
   cudaMemcpy(d, managed, 16, cudaMemcpyHostToDevice);
   cudaMemcpy(d, pinned, 16, cudaMemcpyDeviceToDevice);
-  cudaMemcpy(unknown, d, 16, cudaMemcpyDeviceToHost);
+  cudaMemcpy(unknown, d, 16, cudaMemcpyDefault);
 }
 
 // Swapping two pointers on the same side would mend nothing.

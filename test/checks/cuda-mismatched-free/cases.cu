@@ -20,7 +20,7 @@ void families() {
   // CHECK-FIXES: CHECK(cudaFreeHost(pinned));
   delete[] managed;
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: delete[] cannot release this managed memory, which needs cudaFree
-  // CHECK-FIXES: cudaFree(managed);
+  // CHECK-FIXES: CHECK(cudaFree(managed));
   CHECK(cudaFree(plain));
   // CHECK-MESSAGES: :[[@LINE-1]]:9: warning: cudaFree cannot release this host memory, which needs free
   // CHECK-FIXES: free(plain);

@@ -8,7 +8,7 @@ from pathlib import Path
 from database import entry
 
 
-def make_project(tests):
+def make_project(tests, stride=1):
     shutil.copytree(tests, "checks")
     entries = []
     for test in sorted(Path("checks").resolve().glob("*/*.c[up]*")):
@@ -17,6 +17,11 @@ def make_project(tests):
             given = re.search(r"RUN:.*%check-rule.* -- (.*)", text)
             flags = given[1].replace("%S", str(test.parent)) if given else ""
             entries.append(entry(f"nvcc {flags}", str(test)))
+    # A file that is there but not checked would hold back fixes across files.
+    for index, each in enumerate(entries):
+        if index % stride:
+            Path(each["file"]).unlink()
+    entries = entries[::stride]
     Path("compile_commands.json").write_text(json.dumps(entries))
     Path(".clang-tidy").write_text("Checks: -*,cuda*,thrust*")
     return [Path(each["file"]) for each in entries]

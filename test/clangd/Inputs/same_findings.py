@@ -29,7 +29,7 @@ def in_editor(editor, file):
     editor.close(file)
 
 
-files = make_project(sys.argv[1])[::int(sys.argv[2])]
+files = make_project(sys.argv[1], int(sys.argv[2]))
 findings = report("-p", ".", *files, expect=[1])["findings"]
 expected, shown = {}, {}
 with Editor("cuda-tidy-clangd", "--background-index=false") as editor:

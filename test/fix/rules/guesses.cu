@@ -93,3 +93,13 @@ float wait_before_doubt(const float *d, int n, cudaStream_t s) {
   cudaFreeHost(pinned);
   return sum;
 }
+
+__global__ void clear(char *p, size_t n) { const size_t i = threadIdx.x; if (i < n) p[i] = 0; }
+
+void bytes_as_bytes(size_t n) {
+  const size_t bytes = n * sizeof(int);
+  int *d;
+  cudaMalloc(&d, bytes);
+  clear<<<1, 32>>>((char *)d, bytes);
+  cudaFree(d);
+}
