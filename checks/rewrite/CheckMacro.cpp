@@ -1,7 +1,7 @@
 #include "checks/rewrite/CheckMacro.h"
-#include "checks/cuda/Effects.h"
-#include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Status.h"
+#include "checks/cuda/calls/Effects.h"
+#include "checks/cuda/calls/Status.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "clang/AST/StmtCXX.h"
 
 namespace clang::cudatidy {

@@ -1,5 +1,5 @@
 #include "checks/rewrite/Editor.h"
-#include "checks/cuda/Effects.h"
+#include "checks/cuda/calls/Effects.h"
 #include "clang/Index/USRGeneration.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Tooling/Inclusions/HeaderIncludes.h"

@@ -1,6 +1,6 @@
 #include "checks/rewrite/HandleForms.h"
 #include "checks/core/Mentions.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
 
 namespace clang::cudatidy {
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/cuda/MixedHandles.h"
+#include "checks/cuda/uses/MixedHandles.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {

@@ -1,6 +1,6 @@
 #include "checks/rewrite/Statement.h"
 #include "checks/core/Conditionals.h"
-#include "checks/cuda/Effects.h"
+#include "checks/cuda/calls/Effects.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"

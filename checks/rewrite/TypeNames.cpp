@@ -1,5 +1,5 @@
 #include "checks/rewrite/TypeNames.h"
-#include "checks/cuda/Handles.h"
+#include "checks/cuda/types/Handles.h"
 #include "checks/rewrite/Scopes.h"
 #include "clang/AST/QualTypeNames.h"
 

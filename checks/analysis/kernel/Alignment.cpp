@@ -1,6 +1,6 @@
 #include "checks/analysis/kernel/Alignment.h"
 #include "checks/core/Mentions.h"
-#include "checks/cuda/Intrinsics.h"
+#include "checks/cuda/calls/Intrinsics.h"
 
 namespace clang::cudatidy {
 

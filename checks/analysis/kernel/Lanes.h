@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/cuda/Intrinsics.h"
+#include "checks/cuda/calls/Intrinsics.h"
 #include <bitset>
 
 namespace clang::cudatidy {

@@ -2,7 +2,7 @@
 #include "checks/analysis/kernel/Alignment.h"
 #include "checks/analysis/kernel/BlockRun.h"
 #include "checks/core/Limits.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace clang::cudatidy {

@@ -3,8 +3,8 @@
 #include "checks/analysis/models/Models.h"
 #include "checks/analysis/models/shared/DeviceRun.h"
 #include "checks/analysis/models/shared/Foreign.h"
-#include "checks/cuda/DeviceCode.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
+#include "checks/cuda/uses/DeviceCode.h"
 
 namespace clang::cudatidy {
 

@@ -3,7 +3,7 @@
 
 #include "checks/analysis/models/Models.h"
 #include "checks/analysis/models/shared/Foreign.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {

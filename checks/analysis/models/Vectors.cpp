@@ -2,7 +2,7 @@
 
 #include "checks/analysis/models/Models.h"
 #include "checks/analysis/models/shared/Storage.h"
-#include "checks/cuda/Members.h"
+#include "checks/cuda/types/Members.h"
 
 namespace clang::cudatidy {
 

@@ -1,6 +1,6 @@
 #include "checks/cuda/libraries/Rows.h"
 #include "checks/core/Syntax.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
 
 namespace clang::cudatidy {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/core/Claim.h"
-#include "checks/cuda/Calls.h"
+#include "checks/cuda/calls/Calls.h"
 
 namespace clang::cudatidy {
 

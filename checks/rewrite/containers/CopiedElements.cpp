@@ -1,5 +1,5 @@
 #include "checks/rewrite/containers/CopiedElements.h"
-#include "checks/cuda/ByteSize.h"
+#include "checks/cuda/values/ByteSize.h"
 #include "checks/rewrite/containers/ElementBytes.h"
 #include "checks/rewrite/containers/MacroCopy.h"
 #include "checks/rewrite/containers/Shipment.h"

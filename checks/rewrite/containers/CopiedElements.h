@@ -3,8 +3,8 @@
 #pragma once
 
 #include "checks/core/Claim.h"
-#include "checks/cuda/RuntimeApi.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/calls/RuntimeApi.h"
+#include "checks/cuda/types/Types.h"
 
 namespace clang::cudatidy {
 

@@ -1,7 +1,7 @@
 // The part of DeviceUses that follows a container into __device__ functions.
 
 #include "checks/core/Mentions.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "checks/rewrite/containers/DeviceUses.h"
 #include "llvm/Support/SaveAndRestore.h"
 

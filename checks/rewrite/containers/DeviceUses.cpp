@@ -1,6 +1,6 @@
 #include "checks/rewrite/containers/DeviceUses.h"
 #include "checks/core/Mentions.h"
-#include "checks/cuda/Members.h"
+#include "checks/cuda/types/Members.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 

@@ -1,6 +1,6 @@
 #include "checks/rewrite/containers/ElementBytes.h"
-#include "checks/cuda/ByteSize.h"
-#include "checks/cuda/RuntimeApi.h"
+#include "checks/cuda/calls/RuntimeApi.h"
+#include "checks/cuda/values/ByteSize.h"
 #include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {

@@ -1,8 +1,8 @@
 #include "checks/rewrite/containers/HostCopy.h"
 #include "checks/core/Mentions.h"
-#include "checks/cuda/Handles.h"
-#include "checks/cuda/Positions.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Handles.h"
+#include "checks/cuda/types/Types.h"
+#include "checks/cuda/values/Positions.h"
 #include "checks/rewrite/TypeNames.h"
 #include "clang/AST/StmtCXX.h"
 

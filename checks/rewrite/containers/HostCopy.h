@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/core/Claim.h"
-#include "checks/cuda/HostLoop.h"
+#include "checks/cuda/uses/HostLoop.h"
 
 namespace clang::cudatidy {
 

@@ -1,7 +1,7 @@
 #include "checks/core/Mentions.h"
-#include "checks/cuda/Algorithms.h"
-#include "checks/cuda/Handles.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/calls/Algorithms.h"
+#include "checks/cuda/types/Handles.h"
+#include "checks/cuda/types/Types.h"
 #include "checks/rewrite/Editor.h"
 #include "checks/rewrite/containers/ContainerFixes.h"
 

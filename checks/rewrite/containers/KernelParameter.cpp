@@ -1,6 +1,6 @@
 #include "checks/core/Mentions.h"
-#include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/types/Types.h"
 #include "checks/rewrite/containers/ContainerFixes.h"
 #include "checks/rewrite/containers/DeviceUses.h"
 #include "checks/rewrite/containers/Shipment.h"

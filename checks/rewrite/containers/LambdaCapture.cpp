@@ -1,6 +1,6 @@
 #include "checks/core/Mentions.h"
-#include "checks/cuda/Calls.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/calls/Calls.h"
+#include "checks/cuda/types/Types.h"
 #include "checks/rewrite/containers/ContainerFixes.h"
 #include "checks/rewrite/containers/DeviceUses.h"
 

@@ -1,5 +1,5 @@
 #include "checks/rewrite/containers/MacroCopy.h"
-#include "checks/cuda/Calls.h"
+#include "checks/cuda/calls/Calls.h"
 #include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {

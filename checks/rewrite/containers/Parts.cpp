@@ -1,6 +1,6 @@
 #include "checks/rewrite/containers/Parts.h"
-#include "checks/cuda/Algorithms.h"
-#include "checks/cuda/Positions.h"
+#include "checks/cuda/calls/Algorithms.h"
+#include "checks/cuda/values/Positions.h"
 #include "checks/rewrite/TypeNames.h"
 #include "clang/AST/TypeOrdering.h"
 #include "clang/Basic/CharInfo.h"

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {

@@ -1,7 +1,7 @@
 #include "checks/rewrite/containers/Shipment.h"
 #include "checks/core/Mentions.h"
-#include "checks/cuda/ByteSize.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
+#include "checks/cuda/values/ByteSize.h"
 #include "checks/rewrite/containers/ElementBytes.h"
 
 namespace clang::cudatidy {

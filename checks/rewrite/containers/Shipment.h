@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "checks/cuda/RuntimeApi.h"
+#include "checks/cuda/calls/RuntimeApi.h"
 #include "checks/rewrite/containers/Parts.h"
 
 namespace clang::cudatidy {

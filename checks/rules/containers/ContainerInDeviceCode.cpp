@@ -1,6 +1,6 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/ContainerUses.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/uses/ContainerUses.h"
 #include "checks/rewrite/containers/ContainerFixes.h"
 
 namespace clang::cudatidy {

@@ -1,6 +1,6 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/ByteSize.h"
-#include "checks/cuda/DeviceCode.h"
+#include "checks/cuda/uses/DeviceCode.h"
+#include "checks/cuda/values/ByteSize.h"
 #include "checks/rewrite/containers/CopiedElements.h"
 
 namespace clang::cudatidy {

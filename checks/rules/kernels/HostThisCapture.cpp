@@ -1,7 +1,7 @@
 #include "checks/analysis/memory/facts/Facts.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/DeviceCode.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/uses/DeviceCode.h"
 #include "checks/rewrite/Editor.h"
 #include "llvm/ADT/MapVector.h"
 

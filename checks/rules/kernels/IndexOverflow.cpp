@@ -1,6 +1,6 @@
 #include "checks/analysis/kernel/ThreadDependence.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "checks/rewrite/TypeNames.h"
 
 namespace clang::cudatidy {

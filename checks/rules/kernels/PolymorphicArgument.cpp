@@ -1,8 +1,8 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/DeviceCode.h"
-#include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Handles.h"
-#include "checks/cuda/RuntimeApi.h"
+#include "checks/cuda/calls/RuntimeApi.h"
+#include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/types/Handles.h"
+#include "checks/cuda/uses/DeviceCode.h"
 #include "clang/AST/Attr.h"
 
 namespace clang::cudatidy {

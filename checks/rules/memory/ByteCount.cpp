@@ -2,8 +2,8 @@
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/analysis/memory/facts/SizedCalls.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/IndexBound.h"
+#include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/values/IndexBound.h"
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/TypeNames.h"
 

@@ -1,7 +1,7 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/HostMemoryOnDevice.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Positions.h"
+#include "checks/cuda/values/Positions.h"
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/containers/Parts.h"
 

@@ -1,7 +1,7 @@
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/ByteSize.h"
-#include "checks/cuda/RuntimeApi.h"
+#include "checks/cuda/calls/RuntimeApi.h"
+#include "checks/cuda/values/ByteSize.h"
 #include "checks/rewrite/Placement.h"
 
 namespace clang::cudatidy {

@@ -1,8 +1,8 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/ByteSize.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/values/ByteSize.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {

@@ -1,7 +1,7 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/TypeNames.h"

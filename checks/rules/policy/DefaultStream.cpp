@@ -1,8 +1,8 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/Algorithms.h"
-#include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Handles.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/calls/Algorithms.h"
+#include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/types/Handles.h"
+#include "checks/cuda/types/Types.h"
 #include "checks/rewrite/Placement.h"
 
 namespace clang::cudatidy {

@@ -1,5 +1,5 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/Status.h"
+#include "checks/cuda/calls/Status.h"
 #include "checks/rewrite/CheckMacro.h"
 
 namespace clang::cudatidy {

@@ -1,7 +1,7 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/Algorithms.h"
-#include "checks/cuda/Positions.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/calls/Algorithms.h"
+#include "checks/cuda/types/Types.h"
+#include "checks/cuda/values/Positions.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {

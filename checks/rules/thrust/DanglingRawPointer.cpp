@@ -1,6 +1,6 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
 #include "checks/rewrite/Placement.h"
 
 namespace clang::cudatidy {

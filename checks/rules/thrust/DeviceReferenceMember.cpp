@@ -1,8 +1,8 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/DroppedCode.h"
-#include "checks/cuda/Effects.h"
-#include "checks/cuda/Handles.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/calls/Effects.h"
+#include "checks/cuda/types/DroppedCode.h"
+#include "checks/cuda/types/Handles.h"
+#include "checks/cuda/types/Types.h"
 #include "checks/rewrite/TypeNames.h"
 #include "clang/Lex/Lexer.h"
 

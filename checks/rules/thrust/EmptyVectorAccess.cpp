@@ -1,9 +1,9 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/core/Mentions.h"
-#include "checks/cuda/IndexBound.h"
-#include "checks/cuda/Positions.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
+#include "checks/cuda/values/IndexBound.h"
+#include "checks/cuda/values/Positions.h"
 #include "checks/rewrite/Placement.h"
 
 namespace clang::cudatidy {

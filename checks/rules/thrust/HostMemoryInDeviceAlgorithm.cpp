@@ -1,8 +1,8 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Functors.h"
-#include "checks/cuda/Positions.h"
+#include "checks/cuda/uses/Functors.h"
+#include "checks/cuda/values/Positions.h"
 #include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/containers/Parts.h"
 

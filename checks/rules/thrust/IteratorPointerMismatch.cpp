@@ -1,5 +1,5 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "checks/rewrite/HandleForms.h"
 
 namespace clang::cudatidy {

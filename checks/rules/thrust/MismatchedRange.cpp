@@ -1,9 +1,9 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Algorithms.h"
-#include "checks/cuda/Handles.h"
-#include "checks/cuda/Positions.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/calls/Algorithms.h"
+#include "checks/cuda/types/Handles.h"
+#include "checks/cuda/types/Types.h"
+#include "checks/cuda/values/Positions.h"
 
 namespace clang::cudatidy {
 namespace {

@@ -1,6 +1,6 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/Calls.h"
-#include "checks/cuda/Handles.h"
+#include "checks/cuda/calls/Calls.h"
+#include "checks/cuda/types/Handles.h"
 #include "checks/rewrite/TypeNames.h"
 #include "clang/AST/Attr.h"
 

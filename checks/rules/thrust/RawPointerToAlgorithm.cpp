@@ -1,6 +1,6 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
-#include "checks/cuda/Functors.h"
+#include "checks/cuda/uses/Functors.h"
 #include "checks/rewrite/CheckMacro.h"
 #include "llvm/ADT/StringSwitch.h"
 

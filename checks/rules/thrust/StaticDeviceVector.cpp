@@ -1,6 +1,6 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/types/Types.h"
 
 namespace clang::cudatidy {
 namespace {

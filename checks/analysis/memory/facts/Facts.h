@@ -7,8 +7,8 @@
 #pragma once
 
 #include "checks/analysis/symbolic/PathCondition.h"
-#include "checks/cuda/Algorithms.h"
-#include "checks/cuda/RuntimeApi.h"
+#include "checks/cuda/calls/Algorithms.h"
+#include "checks/cuda/calls/RuntimeApi.h"
 #include <deque>
 
 namespace clang::cudatidy {

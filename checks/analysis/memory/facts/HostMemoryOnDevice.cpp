@@ -1,5 +1,5 @@
 #include "checks/analysis/memory/facts/HostMemoryOnDevice.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
 
 namespace clang::cudatidy {
 

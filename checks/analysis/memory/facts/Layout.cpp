@@ -1,5 +1,5 @@
 #include "checks/analysis/memory/facts/Layout.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
 #include "clang/AST/RecordLayout.h"
 
 namespace clang::cudatidy {

@@ -1,6 +1,6 @@
 #include "checks/analysis/memory/facts/SizedCalls.h"
 #include "checks/analysis/memory/facts/Layout.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
 
 namespace clang::cudatidy {
 

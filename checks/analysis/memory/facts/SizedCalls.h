@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "checks/cuda/ByteSize.h"
-#include "checks/cuda/RuntimeApi.h"
+#include "checks/cuda/calls/RuntimeApi.h"
+#include "checks/cuda/values/ByteSize.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace clang::cudatidy {

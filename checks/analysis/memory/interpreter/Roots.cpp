@@ -1,7 +1,7 @@
 // Starts the interpreter from each host function of a unit.
 
 #include "checks/analysis/memory/interpreter/Interpreter.h"
-#include "checks/cuda/ExecutionSpace.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace clang::cudatidy {

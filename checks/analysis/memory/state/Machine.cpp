@@ -1,6 +1,6 @@
 #include "checks/analysis/memory/state/Machine.h"
-#include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Status.h"
+#include "checks/cuda/calls/Status.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 
 namespace clang::cudatidy {
 

@@ -1,6 +1,6 @@
 #include "checks/analysis/models/shared/DeviceRun.h"
-#include "checks/cuda/ExecutionSpace.h"
-#include "checks/cuda/Intrinsics.h"
+#include "checks/cuda/calls/Intrinsics.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {

@@ -1,6 +1,6 @@
 #include "checks/analysis/models/shared/Foreign.h"
-#include "checks/cuda/Intrinsics.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/calls/Intrinsics.h"
+#include "checks/cuda/types/Types.h"
 #include "clang/AST/Attr.h"
 
 namespace clang::cudatidy {

@@ -1,5 +1,5 @@
 #include "checks/analysis/models/shared/Storage.h"
-#include "checks/cuda/Members.h"
+#include "checks/cuda/types/Members.h"
 
 namespace clang::cudatidy {
 

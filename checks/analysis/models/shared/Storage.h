@@ -4,7 +4,7 @@
 #pragma once
 
 #include "checks/analysis/memory/state/Model.h"
-#include "checks/cuda/Types.h"
+#include "checks/cuda/types/Types.h"
 
 namespace clang::cudatidy {
 

@@ -1,0 +1,97 @@
+#include "checks/cuda/calls/RuntimeApi.h"
+#include "checks/cuda/types/Types.h"
+
+namespace clang::cudatidy {
+
+RuntimeApi::RuntimeApi(Unit &TU) : TU(TU) {
+  addConfiguredRows("DeviceAllocators", Effect::Allocate, Family::Device);
+  addConfiguredRows("ManagedAllocators", Effect::Allocate, Family::Managed);
+  addConfiguredRows("PinnedAllocators", Effect::Allocate, Family::Pinned);
+
+  const std::vector<Call> &All = TU.get<Calls>().All;
+  for (const Call &Site : All)
+    if (const ApiFunction *Row = find(Site.Callee))
+      Sites.push_back({Site, Row});
+  Registers = llvm::any_of(Sites, [](const ApiCall &Site) {
+    return Site.Api->Does == Effect::Register;
+  });
+  // Sites grows as wrappers are found, so wrappers of wrappers follow.
+  size_t Next = 0;
+  while (Next < Sites.size())
+    addWrapper(ApiCall(Sites[Next++]));
+}
+
+void RuntimeApi::addConfiguredRows(StringRef Setting, ApiFunction::Effect Does,
+                                   Family Allocator) {
+  SmallVector<StringRef> Names;
+  llvm::SplitString(TU.setting(Setting), Names, ";, \n");
+  for (StringRef Name : Names) {
+    Name.consume_front("::");
+    Configured.try_emplace(Name, ApiFunction{Name.str(), Does, {}, Allocator});
+  }
+}
+
+const ApiFunction *RuntimeApi::find(const FunctionDecl *Function) const {
+  const StringRef Name = nameOf(Function);
+  if (Name.empty())
+    return nullptr;
+  if (!Configured.empty())
+    for (const std::string &Key :
+         {Name.str(), Function->getQualifiedNameAsString()})
+      if (const auto Row = Configured.find(Key); Row != Configured.end())
+        return &Row->second;
+  const ApiFunction *Row = libraryRowOf(Function);
+  return Row && (Row->isCuda() || Row->Of == Library::C) ? Row : nullptr;
+}
+
+void RuntimeApi::addWrapper(const ApiCall &Inner) {
+  const FunctionDecl *Wrapper = TU.Code.function(Inner.Node);
+  if (!Wrapper || !Inner.Api->isCuda() ||
+      Wrappers.contains(Wrapper->getCanonicalDecl()))
+    return;
+  ApiFunction Row = *Inner.Api;
+  Row.Roles.assign(Wrapper->getNumParams(), Role::Other);
+  bool PassesMemory = false;
+  for (const auto &[Use, Argument] :
+       llvm::zip(Inner.Api->Roles, Inner.Arguments)) {
+    const auto *Parameter =
+        dyn_cast_or_null<ParmVarDecl>(variableOf(withoutCasts(Argument)));
+    if (!Parameter || Parameter->getDeclContext() != Wrapper ||
+        !Parameter->getType()->isScalarType())
+      continue;
+    Row.Roles[Parameter->getFunctionScopeIndex()] = Use;
+    PassesMemory |= llvm::is_contained(
+        {Role::Result, Role::Destination, Role::Source}, Use);
+  }
+  if (!PassesMemory)
+    return;
+  const ApiFunction &Stored = Wrappers[Wrapper->getCanonicalDecl()] = Row;
+  for (const Expr *Use : TU.Code.references(Wrapper))
+    if (const std::optional<Call> Site = callOf(TU.Code.writtenParent(Use));
+        Site && Site->Name == Use)
+      Sites.push_back({*Site, &Stored});
+}
+
+std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,
+                                   const ASTContext &AST) {
+  // cudaMemcpyKind is two bits: the source's side, then the destination's.
+  constexpr int64_t DeviceToDevice = 3;
+  const Expr *Kind = Copy[Role::Kind];
+  if (!Kind || Kind->isValueDependent())
+    return std::nullopt;
+  const std::optional<llvm::APSInt> Value = Kind->getIntegerConstantExpr(AST);
+  if (!Value || *Value > DeviceToDevice)
+    return std::nullopt;
+  return (Value->getExtValue() & (Operand == Role::Source ? 2 : 1)) != 0;
+}
+
+const Expr *streamOfAllocation(const Expr *Allocation, Unit &TU) {
+  const std::optional<Call> Site = callOf(Allocation);
+  const ApiFunction *Row =
+      Site ? TU.get<RuntimeApi>().find(Site->Callee) : nullptr;
+  // An overload of cudaMallocAsync takes a pool before the stream.
+  return Row && Row->position(Role::Stream) >= 0 ? Site->Arguments.back()
+                                                 : nullptr;
+}
+
+} // namespace clang::cudatidy

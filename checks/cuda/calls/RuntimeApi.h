@@ -1,0 +1,52 @@
+// The user's calls of the CUDA runtime's and the C library's memory functions,
+// with each argument under its role.
+
+#pragma once
+
+#include "checks/cuda/calls/Calls.h"
+#include "checks/cuda/libraries/Rows.h"
+
+namespace clang::cudatidy {
+
+struct ApiCall : Call {
+  const ApiFunction *Api = nullptr;
+
+  const Expr *operator[](Role Wanted) const {
+    return argument(Api->position(Wanted));
+  }
+};
+
+class RuntimeApi {
+public:
+  explicit RuntimeApi(Unit &TU);
+
+  /// The row of a function of those two libraries, or of an allocator that the
+  /// configuration declares.
+  const ApiFunction *find(const FunctionDecl *Function) const;
+
+  /// The user's calls of such functions, and of their own thin wrappers that
+  /// pass parameters straight on. A wrapper's row keeps the library's name.
+  ArrayRef<ApiCall> calls() const { return Sites; }
+  /// Whether one of those pins memory that was ordinary.
+  bool registersMemory() const { return Registers; }
+
+private:
+  void addConfiguredRows(StringRef Setting, ApiFunction::Effect Does,
+                         Family Allocator);
+  void addWrapper(const ApiCall &Inner);
+
+  Unit &TU;
+  llvm::StringMap<ApiFunction> Configured;
+  std::map<const FunctionDecl *, ApiFunction> Wrappers;
+  std::vector<ApiCall> Sites;
+  bool Registers = false;
+};
+
+/// Which side a copy's kind puts an operand on. Empty if it does not say.
+std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,
+                                   const ASTContext &AST);
+
+/// The stream of a stream-ordered allocation, or null for any other call.
+const Expr *streamOfAllocation(const Expr *Allocation, Unit &TU);
+
+} // namespace clang::cudatidy
