@@ -2,6 +2,7 @@
 #include "checks/cuda/calls/Effects.h"
 #include "checks/cuda/calls/Status.h"
 #include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/rewrite/RuntimeCalls.h"
 #include "clang/AST/StmtCXX.h"
 
 namespace clang::cudatidy {
@@ -111,22 +112,15 @@ static StringRef checkUsedNear(Unit &TU, const Stmt *Near) {
                                       : LastBefore(Checked.Portable[File]);
 }
 
-static void declineOnDevice(Editor &Edits, const Stmt *Near) {
-  if (!runsOnlyOnHost(Edits.TU.Code.function(Near)))
-    Edits.decline(
-        Near->getBeginLoc(),
-        "this function can also run on the GPU, where the fix would not work");
-}
-
 std::string runtimeStatement(Editor &Edits, const Twine &Call,
                              const Stmt *Near) {
-  declineOnDevice(Edits, Near);
+  requireRuntime(Edits, Near);
   const StringRef Check = checkUsedNear(Edits.TU, Near);
   return Check.empty() ? (Call + ";").str() : (Check + "(" + Call + ");").str();
 }
 
 void useDefaultStream(Editor &Edits, const Stmt *Near) {
-  declineOnDevice(Edits, Near);
+  requireRuntime(Edits, Near);
   if (usesStreams(Edits.TU.Code.function(Near), Edits.TU))
     Edits.guess();
 }

@@ -61,10 +61,18 @@ bool holdsAt(const Expr *Value, const Stmt *Place, Unit &TU) {
 const Stmt *outsideLoops(const Stmt *Node, SourceLocation Earlier,
                          const Unit &TU) {
   const Stmt *Outermost = Node;
-  for (; Node && !TU.encloses(Node, Earlier); Node = TU.Code.parent(Node))
-    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Node) &&
-        Node->getBeginLoc().isFileID())
+  for (; Node && !TU.encloses(Node, Earlier); Node = TU.Code.parent(Node)) {
+    if (!isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Node))
+      continue;
+    // A jump into the loop would pass by whatever is put before it.
+    if (llvm::any_of(TU.Code.all<GotoStmt>(), [&](const GotoStmt *Jump) {
+          return TU.encloses(Node, Jump->getLabel()->getLocation()) &&
+                 !TU.encloses(Node, Jump->getBeginLoc());
+        }))
+      break;
+    if (Node->getBeginLoc().isFileID())
       Outermost = Node;
+  }
   return Outermost;
 }
 

@@ -42,3 +42,9 @@ void wrapped(int i, unsigned n) {
     cudaDeviceSynchronize();
   // CHECK: :[[@LINE-1]]:5: call cudaDeviceSynchronize
 }
+
+void negative(signed char c) {
+  if ((unsigned)c > 200)
+    cudaDeviceSynchronize();
+  // CHECK: :[[@LINE-1]]:5: call cudaDeviceSynchronize
+}

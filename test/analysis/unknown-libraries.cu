@@ -1,8 +1,10 @@
 // What a library may do follows from types and headers, and not from names.
 // REQUIRES: cublas
-// RUN: %verdicts %s --checks='-*,cuda-memory-leak,cuda-missing-sync'
+// RUN: %verdicts %s --checks='-*,cuda-memory-leak,cuda-missing-sync,cuda-host-*'
 
 #include <cublas_v2.h>
+#include <cstdio>
+#include <cuda.h>
 #include <pthread.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -52,4 +54,37 @@ void kept_by_kernel() {
   float *d;
   cudaMalloc(&d, 128);
   keep<<<1, 1>>>(d);
+}
+
+void kept_by_file(FILE *log) {
+  char *buffer;
+  cudaMallocHost(&buffer, 4096);
+  setvbuf(log, buffer, _IOFBF, 4096);
+}
+
+void structs_as_data(cublasHandle_t handle, cuComplex factor) {
+  cuComplex *d;
+  cudaMalloc(&d, 64); // FOUND: never freed
+  cublasCscal(handle, 8, &factor, d, 1);
+}
+
+float between_strides(float factor) {
+  float *v;
+  cublasHandle_t handle;
+  cudaMallocHost(&v, 256);
+  cublasCreate(&handle);
+  cublasSscal(handle, 32, &factor, v, 2);
+  const float skipped = v[1];
+  cudaFreeHost(v);
+  return skipped;
+}
+
+void driver(char *mirror) {
+  int host[32];
+  cuMemHostRegister(host, sizeof host, 0);
+  touch<<<1, 32>>>(host);
+  CUdeviceptr d;
+  cuMemAlloc(&d, 64);
+  const long long shift = (long long)mirror - (long long)d;
+  *(char *)(d + shift) = 0;
 }

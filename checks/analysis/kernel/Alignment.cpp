@@ -4,6 +4,14 @@
 
 namespace clang::cudatidy {
 
+/// A remainder by less than this is about vector loads, and not about blocks.
+static constexpr int64_t SmallestSide = 8;
+
+static bool isSmallLiteral(const RawToken &Token) {
+  int64_t Number = 0;
+  return !Token.Text.getAsInteger(10, Number) && Number < SmallestSide;
+}
+
 namespace {
 /// The names that each function asserts to be a multiple of something. With
 /// NDEBUG an assertion leaves nothing but its tokens.
@@ -18,7 +26,8 @@ public:
         if (const RawToken *Open = &Token + 1;
             Token.is("assert") && Open->is("(") && Open->Partner)
           for (const RawToken *Each = Open + 1; Each < Open->Partner; ++Each)
-            if (Each[1].is("%") || (Each[1].is(")") && Each[2].is("%")))
+            if (const RawToken *Next = Each + (Each[1].is(")") ? 2 : 1);
+                Next->is("%") && !isSmallLiteral(Next[1]))
               Known->second.insert(Each->Text);
     return Known->second.contains(Name);
   }
@@ -29,31 +38,51 @@ private:
 };
 } // namespace
 
-/// Whether the kernel itself compares a remainder of the parameter with zero.
-static bool hasRemainderTest(const ParmVarDecl *Parameter, const Unit &TU) {
-  return llvm::any_of(TU.Code.references(Parameter), [&](const Expr *Use) {
-    const auto *Rest =
-        dyn_cast_or_null<BinaryOperator>(TU.Code.writtenParent(Use));
-    if (!Rest || Rest->getOpcode() != BO_Rem ||
-        asWritten(Rest->getLHS()) != Use)
-      return false;
-    const Stmt *Test = TU.Code.writtenParent(Rest);
-    const auto *Compared = dyn_cast_or_null<BinaryOperator>(Test);
-    return isa_and_nonnull<IfStmt, UnaryOperator>(Test) ||
-           (Compared && (Compared->isEqualityOp() || Compared->isLogicalOp()));
-  });
+/// Whether a condition tests a remainder of a variable.
+static bool hasRemainderTest(const ValueDecl *Variable, const Unit &TU) {
+  return Variable &&
+         llvm::any_of(TU.Code.references(Variable), [&](const Expr *Use) {
+           const auto *Rest =
+               dyn_cast_or_null<BinaryOperator>(TU.Code.writtenParent(Use));
+           if (!Rest || Rest->getOpcode() != BO_Rem ||
+               asWritten(Rest->getLHS()) != Use)
+             return false;
+           if (const auto *Divisor =
+                   dyn_cast<IntegerLiteral>(asWritten(Rest->getRHS()));
+               Divisor && Divisor->getValue().slt(SmallestSide))
+             return false;
+           const Stmt *Test = TU.Code.writtenParent(Rest);
+           const auto *Compared = dyn_cast_or_null<BinaryOperator>(Test);
+           return isa_and_nonnull<IfStmt, UnaryOperator>(Test) ||
+                  (Compared &&
+                   (Compared->isEqualityOp() || Compared->isLogicalOp()));
+         });
+}
+
+/// Whether a factor, which may be a constant, divides a number.
+static bool isMultipleOf(const Term &Number, const Term &Factor) {
+  const int64_t Fixed = Factor.constant().value_or(0);
+  if (Fixed > 0 && Number.commonFactor() % Fixed == 0)
+    return true;
+  return Number == Factor ||
+         (Number.fixedPart() == 0 &&
+          llvm::all_of(Number.addends(), [&](const Term::Addend &Each) {
+            const Operation *Made = Each.Of->Of;
+            const bool KeepsFactors =
+                Made && (Made->Is == BO_Mul ||
+                         (Made->Is == BO_And && llvm::isPowerOf2_64(Fixed)));
+            return Term::of(Each.Of) == Factor ||
+                   (KeepsFactors && (isMultipleOf(Made->Left, Factor) ||
+                                     isMultipleOf(Made->Right, Factor)));
+          }));
 }
 
 static bool isWholeAt(const LaunchUse &Start, const Term &Bound) {
-  if (Bound.commonFactor() % WarpSize == 0 || Start.Path.hasDivisor(Bound))
-    return true;
+  // A launch with nothing to do says nothing of the others.
+  if (Bound == 0)
+    return false;
   auto IsFactor = [&](const std::optional<Term> &Size) {
-    return Size && llvm::all_of(Bound.addends(), [&](const Term::Addend &Each) {
-             const Operation *Made = Each.Of->Of;
-             return Term::of(Each.Of) == Size ||
-                    (Made && Made->Is == BO_Mul &&
-                     (Made->Left == Size || Made->Right == Size));
-           });
+    return Size && Size != Term(1) && isMultipleOf(Bound, *Size);
   };
   // A grid that is not rounded up has no thread beyond the bound.
   auto IsQuotient = [&](const std::optional<Term> &Size) {
@@ -61,9 +90,9 @@ static bool isWholeAt(const LaunchUse &Start, const Term &Bound) {
     return Made && (Made->Is == BO_Div || Made->Is == BO_Shr) &&
            Made->Left == Bound;
   };
-  return llvm::any_of(Start.Grid, IsQuotient) ||
-         (!Bound.constant() && Bound.fixedPart() == 0 &&
-          llvm::any_of(Start.Block, IsFactor));
+  return isMultipleOf(Bound, WarpSize) || llvm::any_of(Start.Block, IsFactor) ||
+         llvm::any_of(Start.Grid, IsQuotient) ||
+         Start.Path.hasDivisor(Bound, SmallestSide);
 }
 
 SmallVector<const ParmVarDecl *>
@@ -76,9 +105,11 @@ alignedParameters(const FunctionDecl *Kernel,
       if (Index >= Start->Arguments.size())
         return false;
       const std::optional<Term> &Given = Start->Arguments[Index].Number;
+      const ValueDecl *Passed = variableOf(Start->Site.Arguments[Index]);
+      // A test that is only one part of a condition leaves no fact on the path.
       return (Given && isWholeAt(*Start, *Given)) ||
-             Asserted.contain(TU.Code.function(Start->Node),
-                              nameOf(variableOf(Start->Site.Arguments[Index])));
+             hasRemainderTest(Passed, TU) ||
+             Asserted.contain(TU.Code.function(Start->Node), nameOf(Passed));
     };
     if (Parameter->getType()->isIntegerType() &&
         (hasRemainderTest(Parameter, TU) ||

@@ -19,8 +19,8 @@ public:
 
 private:
   Value callAlgorithm(const AlgorithmCall &Site, const Value &Place);
-  void passFunctor(const AlgorithmCall &Site, const Expr *Functor,
-                   const Value &Object, bool IsCalled);
+  void passOther(const AlgorithmCall &Site, const Expr *Functor,
+                 const Value &Object, bool IsCalled);
   void runOnDevice(const Expr *Site, const Expr *Functor,
                    const Value &Original);
   Reading readingOfIterator(const Value &Iterator, QualType Type, Side Runs);
@@ -107,9 +107,16 @@ void AlgorithmModel::runOnDevice(const Expr *Site, const Expr *Functor,
   });
 }
 
-void AlgorithmModel::passFunctor(const AlgorithmCall &Site, const Expr *Functor,
-                                 const Value &Object, bool IsCalled) {
-  const CXXRecordDecl *Class = Functor->getType()->getAsCXXRecordDecl();
+/// An operand that is no iterator, such as a function object.
+void AlgorithmModel::passOther(const AlgorithmCall &Site, const Expr *Functor,
+                               const Value &Object, bool IsCalled) {
+  const QualType Type = Functor->getType();
+  if (Type->isFunctionPointerType() || Type->isFunctionType())
+    Mem.callUnseen(nullptr, {});
+  // A value may be stored in the range.
+  if (Type->isPointerType())
+    Mem.giveAway(Object);
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition() || !TU.isUsers(Class->getLocation()))
     return;
   if (Site.side() == Side::Device && !Mem.Device)
@@ -126,11 +133,26 @@ void AlgorithmModel::passFunctor(const AlgorithmCall &Site, const Expr *Functor,
   Mem.callUnseen(nullptr, Object);
 }
 
+/// Whether the stream of a policy that was made earlier can be evaluated now.
+static bool isStillTheSame(const Expr *Stream, const AlgorithmCall &Site,
+                           const Unit &TU) {
+  if (TU.encloses(Site.Node, Stream->getBeginLoc()))
+    return true;
+  const ValueDecl *Variable = variableOf(Stream);
+  return Variable &&
+         llvm::none_of(TU.Code.references(Variable), [&](const Expr *Use) {
+           return isa_and_nonnull<BinaryOperator>(TU.Code.parent(Use));
+         });
+}
+
 Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
                                     const Value &Place) {
-  const Expr *StreamNode =
-      Site.Policy ? streamOfPolicy(Site.Policy, TU).value_or(nullptr) : nullptr;
-  const Value Stream = StreamNode ? Code.valueOf(StreamNode) : Value();
+  const std::optional<const Expr *> On =
+      Site.Policy ? streamOfPolicy(Site.Policy, TU) : std::nullopt;
+  const Expr *StreamNode = On.value_or(nullptr);
+  Value Stream = On == nullptr ? Value::number(0) : Value();
+  if (StreamNode && isStillTheSame(StreamNode, Site, TU))
+    Stream = Code.valueOf(StreamNode);
   AlgorithmUse Seen{Mem.eventAt(Site.Node), Site};
   SmallVector<Value, 6> Values;
   for (const Expr *Argument : Site.Arguments) {
@@ -163,7 +185,7 @@ Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
     const Operand Use = Site.operand(Index);
     const QualType Type = Argument->getType();
     if (!Site.isIterator(Index) || pointeeOf(Type).isNull()) {
-      passFunctor(Site, Argument, Given, !Length.isNull());
+      passOther(Site, Argument, Given, !Length.isNull());
       continue;
     }
     if (Use == Operand::Last)
@@ -186,11 +208,15 @@ Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
                    !Writes, Writes, Site.Node);
     if (Writes)
       Heap.forget(Given, std::nullopt);
+    // The pointers in a range may be copied to an output.
+    else if (llvm::any_of(llvm::seq(Values.size()),
+                          [&](size_t Each) { return Site.writes(Each); }))
+      for (const Value &Inner : Heap.pointersIn(Given, std::nullopt))
+        Mem.giveAway(Inner);
     if (const Space Where = Heap.readingOf(Given).space();
         Writes && Site.returnsEarly() && Site.Node->getType()->isVoidType() &&
         (Where == Space::Managed || Where == Space::Pinned))
-      Mem.start({{Site.Node, Mem.Context, StreamNode, true}, Given},
-                StreamNode ? Stream : Value::number(0));
+      Mem.start({{Site.Node, Mem.Context, StreamNode, true}, Given}, Stream);
     // This returns a pair of iterators.
     if (Index == 0 && Site.Row->Name == "minmax_element")
       for (const int64_t Offset :

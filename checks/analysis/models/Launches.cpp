@@ -61,7 +61,11 @@ void LaunchModel::launch(const Launch &Start) {
     // The arguments are in an array that cannot be read.
     const Call Written = *callOf(Start.Node);
     for (const Expr *Argument : Written.Arguments)
-      Mem.giveAway(Start.HasChevrons ? Value() : Code.valueOf(Argument));
+      if (!Start.HasChevrons &&
+          !llvm::is_contained(
+              {Start.Grid, Start.Block, Start.SharedBytes, Start.Stream},
+              Argument))
+        Mem.giveAway(Code.valueOf(Argument));
     Mem.callUnseen(nullptr, Values);
     return;
   }

@@ -42,6 +42,16 @@ static Space spaceOf(Family Allocator) {
   }
 }
 
+/// In elements. Negative if it is not known.
+static int64_t strideOf(const ApiCall &Site, ArrayRef<Value> Arguments,
+                        int Operand) {
+  const size_t Next = Operand + 1;
+  return Next < std::min(Arguments.size(), Site.Api->Roles.size()) &&
+                 Site.Api->Roles[Next] == Role::Stride
+             ? Arguments[Next].constant().value_or(-1)
+             : 1;
+}
+
 /// The bytes that a call works on, from an operand's start to its last element.
 std::optional<Term> RowModel::extentOf(const ApiCall &Site,
                                        ArrayRef<Value> Arguments, int Operand) {
@@ -51,10 +61,8 @@ std::optional<Term> RowModel::extentOf(const ApiCall &Site,
   std::optional<Term> Count = valueFor(Role::Count, Site, Arguments).amount();
   if (Operand >= 0 && Site.Api->position(Role::Bytes) < 0)
     Bytes = sizeOf(pointeeOf(Site.Arguments[Operand]->getType()), TU.AST);
-  if (const size_t Next = Operand + 1;
-      Count && Count != Term() && Operand >= 0 && Next < Arguments.size() &&
-      Next < Site.Api->Roles.size() && Site.Api->Roles[Next] == Role::Stride) {
-    const int64_t Stride = Arguments[Next].constant().value_or(-1);
+  if (Count && Count != Term()) {
+    const int64_t Stride = strideOf(Site, Arguments, Operand);
     Count =
         Stride < 0 ? std::nullopt : std::optional((*Count - 1) * Stride + 1);
   }
@@ -163,7 +171,7 @@ void RowModel::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
         Queues && (Where == Space::Pinned || Where == Space::Managed))
       Mem.start({{Site.Node, Mem.Context, Site[Role::Stream], Writes},
                  Pointer,
-                 Bytes},
+                 strideOf(Site, Arguments, Index) == 1 ? Bytes : Term(1)},
                 Stream);
   }
 
@@ -230,6 +238,9 @@ Value RowModel::apply(const ApiCall &Site, ArrayRef<Value> Arguments) {
     if (Pointer.Target)
       Heap.change(Pointer.Target,
                   [](Condition &Changed) { Changed.IsRegistered = true; });
+    break;
+  case Effect::Keep:
+    Mem.giveAway(Pointer);
     break;
   case Effect::Address:
     Mem.store(

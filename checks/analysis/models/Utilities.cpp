@@ -77,12 +77,17 @@ std::optional<Value> UtilityModel::call(const Call &Site, const Value &Object,
   if (IsAnyOf({"make_unique", "make_shared"}, Arguments.size()) &&
       isHandle(Site.Node->getType()) &&
       pointeeOf(Site.Node->getType())->isScalarType()) {
-    Code.argumentsOf(Site);
+    for (const Value &Given : Code.argumentsOf(Site))
+      for (const Value &Inner : Heap.pointersIn(Given, std::nullopt))
+        Mem.giveAway(Inner);
     return Value::at(Heap.create(
         {Memory::Kind::Allocation, Space::Host, Family::None, Site.Node}));
   }
 
-  const QualType Owner = Site.Object ? Site.Object->getType() : QualType();
+  const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
+  const QualType Owner = Method && Site.Object
+                             ? Method->getFunctionObjectParameterType()
+                             : QualType();
   const bool IsIndexed =
       Site.Callee->getOverloadedOperator() == OO_Subscript || Name == "at";
   if (const auto *Fixed = stdInstance(Owner, "array");

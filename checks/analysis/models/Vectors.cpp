@@ -87,6 +87,8 @@ void VectorModel::fill(const Value &Vector, const Container &Kind,
       Mem.noteAccess(First, Given,
                      OnHost ? Access::By::Host : Access::By::Transfer,
                      std::nullopt, true, false);
+    for (const Value &Inner : Heap.pointersIn(Given, std::nullopt))
+      Mem.giveAway(Inner);
     Size(Count);
   } else {
     const Value Start =
@@ -113,6 +115,8 @@ Value VectorModel::change(const Call &Site, MemberUse Use, const Value &Vector,
   case MemberUse::Reserve:
     Elements.resize(Vector, Kind, Site.Node, Arguments[0],
                     Use == MemberUse::Reserve);
+    if (Arguments.size() > 1 && !Kind.Element->isArithmeticType())
+      Mem.giveAway(Arguments[1]);
     break;
   case MemberUse::Append: {
     const Value Last = Resize(Count + 1).plus(Count * Stride);

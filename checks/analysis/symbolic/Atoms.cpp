@@ -5,6 +5,7 @@ namespace clang::cudatidy {
 
 /// A running sum would otherwise grow with every statement.
 static constexpr size_t MostAddends = 16;
+static constexpr int64_t WidestShift = 62;
 
 Term Atoms::within(Interval Values) {
   assert(Values.Low <= Values.High && "an unknown has some value");
@@ -21,6 +22,9 @@ static Interval valuesOf(const Operation &Made) {
     return Left * Right;
   if (Made.Is == BO_Div && Divisor > 0)
     return Left / Divisor;
+  if (Made.Is == BO_Shr && Divisor > 0 && Divisor <= WidestShift &&
+      Left.Low >= 0)
+    return Left / (int64_t{1} << Divisor);
   if (Made.Is == BO_Rem && Divisor > 0)
     return {Left.Low < 0 ? 1 - Divisor : 0, Divisor - 1};
   if (Made.Is == BO_And && Right.Low >= 0)
@@ -59,10 +63,16 @@ Term Atoms::product(const Term &Left, const Term &Right) {
 }
 
 Term Atoms::apply(BinaryOperatorKind Is, const Term &Left, const Term &Right) {
-  constexpr int64_t WidestShift = 62;
   const int64_t By = Right.constant().value_or(-1);
   if (Is == BO_Add || Is == BO_Sub) {
-    const Term Sum = Is == BO_Add ? Left + Right : Left - Right;
+    Term Sum = Is == BO_Add ? Left + Right : Left - Right;
+    // `n - n % c` is `n / c * c`, which shows its factor.
+    for (const auto &[Of, Multiple] : SmallVector<Term::Addend>(Sum.addends()))
+      if (const Operation *Rest = Of->Of;
+          Rest && Rest->Is == BO_Rem && Multiple == -1 &&
+          Rest->Left.soleAtom() && Sum.multipleOf(Rest->Left.soleAtom()) == 1)
+        Sum = Sum + Term::of(Of) - Rest->Left +
+              product(resultOf({BO_Div, Rest->Left, Rest->Right}), Rest->Right);
     return Sum.addends().size() > MostAddends ? within(Sum.values()) : Sum;
   }
   if (Is == BO_Mul)

@@ -44,8 +44,12 @@ void PathCondition::join(PathCondition Other) {
 /// The multiples that a number and a fact have of the latest atom in both.
 static std::pair<int64_t, int64_t> sharedMultiples(const Term &Number,
                                                    const Term &Known) {
-  // Beyond this, to cancel the atom could overflow.
-  constexpr uint64_t Largest = 1 << 24;
+  // Beyond these, to cancel the atom could overflow.
+  constexpr uint64_t Largest = uint64_t{1} << 24;
+  constexpr uint64_t LargestFixed = uint64_t{1} << 38;
+  if (llvm::AbsoluteValue(Number.fixedPart()) >= LargestFixed ||
+      llvm::AbsoluteValue(Known.fixedPart()) >= LargestFixed)
+    return {};
   for (const auto &[Of, Mine] : llvm::reverse(Number.addends()))
     if (const int64_t Theirs = Known.multipleOf(Of);
         Theirs != 0 && llvm::AbsoluteValue(Mine) < Largest &&
@@ -68,9 +72,14 @@ Interval PathCondition::valuesOf(const Term &Number) const {
     const Interval Rest = Scaled.values() / (Theirs * Sign);
     const bool GrowsWithIt = Mine * Sign > 0;
     if (Each->That == Says::NotZero) {
-      if (const Interval Known = Each->About.values();
-          Known.Low == 0 && GrowsWithIt && Theirs == 1)
-        Found.Low = std::max(Found.Low, (Rest + Interval::exactly(Mine)).Low);
+      // What is neither zero nor negative is at least one.
+      if (Each->About.values().Low != 0 || Theirs != 1)
+        continue;
+      const Interval AtOne = Rest + Interval::exactly(Mine);
+      if (GrowsWithIt)
+        Found.Low = std::max(Found.Low, AtOne.Low);
+      else
+        Found.High = std::min(Found.High, AtOne.High);
       continue;
     }
     if (GrowsWithIt || Each->That == Says::Zero)
@@ -122,11 +131,25 @@ std::optional<Term> PathCondition::upperBound(const Term &Number,
                            : std::optional(Number.upTo(Id) + Most);
 }
 
-bool PathCondition::hasDivisor(const Term &Number) const {
+bool PathCondition::hasDivisor(const Term &Number, int64_t Least) const {
   return llvm::any_of(facts(), [&](const Fact *Each) {
-    const Operation *Rest = Each->About.operation();
-    return Each->That == Says::Zero && Rest && Rest->Left == Number &&
-           (Rest->Is == BO_Rem || Rest->Is == BO_And);
+    if (Each->That != Says::Zero)
+      return false;
+    if (const Operation *Rest = Each->About.operation()) {
+      const Term Divisor = Rest->Right + (Rest->Is == BO_And ? 1 : 0);
+      const std::optional<int64_t> Known = Divisor.constant();
+      return Rest->Left == Number && Known.value_or(Least) >= Least &&
+             (Rest->Is == BO_Rem ||
+              (Rest->Is == BO_And && llvm::isPowerOf2_64(Known.value_or(1))));
+    }
+    // As in `n / 256 * 256 == n`.
+    return llvm::any_of(std::array{Number + Each->About, Number - Each->About},
+                        [&](const Term &Equal) {
+                          return Equal.addends().size() == 1 &&
+                                 Equal.fixedPart() == 0 &&
+                                 Equal.addends()[0].Of->Of &&
+                                 Equal.commonFactor() >= Least;
+                        });
   });
 }
 

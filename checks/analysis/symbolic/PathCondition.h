@@ -32,8 +32,9 @@ public:
   Interval valuesOf(const Term &Number) const;
   /// The most that a number can be, in terms of the unknowns up to an Id.
   std::optional<Term> upperBound(const Term &Number, unsigned Id) const;
-  /// Whether a branch has found that something divides the number evenly.
-  bool hasDivisor(const Term &Number) const;
+  /// Whether a branch has found that the number is a multiple of an unknown, or
+  /// of a constant of some size.
+  bool hasDivisor(const Term &Number, int64_t Least) const;
 
   /// The facts that count, latest first.
   llvm::SmallVector<const Fact *, 16> facts() const;

@@ -12,8 +12,9 @@ RuntimeApi::RuntimeApi(Unit &TU) : TU(TU) {
   for (const Call &Site : All)
     if (const ApiFunction *Row = find(Site.Callee))
       Sites.push_back({Site, Row});
-  Registers = llvm::any_of(Sites, [](const ApiCall &Site) {
-    return Site.Api->Does == Effect::Register;
+  Registers = llvm::any_of(All, [](const Call &Site) {
+    const ApiFunction *Row = libraryRowOf(Site.Callee);
+    return Row && Row->Does == Effect::Register;
   });
   // Sites grows as wrappers are found, so wrappers of wrappers follow.
   size_t Next = 0;

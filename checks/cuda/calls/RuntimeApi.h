@@ -27,7 +27,7 @@ public:
   /// The user's calls of such functions, and of their own thin wrappers that
   /// pass parameters straight on. A wrapper's row keeps the library's name.
   ArrayRef<ApiCall> calls() const { return Sites; }
-  /// Whether one of those pins memory that was ordinary.
+  /// Whether the unit pins memory that was ordinary.
   bool registersMemory() const { return Registers; }
 
 private:

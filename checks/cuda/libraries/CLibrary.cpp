@@ -28,6 +28,11 @@ std::vector<ApiFunction> cLibraryRows() {
       {"qsort", HostAccess, {Destination, Count, Bytes}},
       {"fread", HostAccess, {Destination, Bytes, Count}},
       {"fwrite", HostAccess, {Source, Bytes, Count}},
+
+      {"setbuf", Keep, {Other, Pointer}},
+      {"setbuffer", Keep, {Other, Pointer}},
+      {"setvbuf", Keep, {Other, Pointer}},
+      {"putenv", Keep, {Pointer}},
   };
 }
 

@@ -11,6 +11,9 @@ std::vector<ApiFunction> cublasRows() {
   return {
       {"cublasCreate", CreateContext, {Handle}},
       {"cublasSetStream", BindStream, {Context, Stream}},
+      {"cublasSetAtomicsMode", Inert, {Context}},
+      {"cublasSetMathMode", Inert, {Context}},
+      {"cublasSetPointerMode", Inert, {Context}},
 
       {"cublasSetVector",
        Copy,

@@ -14,6 +14,7 @@ std::vector<ApiFunction> driverRows() {
       {"cuMemcpyDtoH", Copy, {Destination, Source, Bytes}},
       {"cuMemcpyDtoD", Copy, {Destination, Source, Bytes}},
       {"cuMemsetD8", Set, {Destination, Value, Bytes}},
+      {"cuMemHostRegister", Register, {Pointer, Bytes}},
       {"cuPointerGetAttribute", Query, {Other, Other, Pointer}},
   };
 }

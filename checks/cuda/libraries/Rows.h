@@ -57,6 +57,8 @@ enum class Effect : uint8_t {
   /// Queues work on its operands, on the stream of its Context.
   Compute,
   Register,
+  /// Goes on using its Pointer after it returns.
+  Keep,
   /// Yields a device address for a symbol or for mapped memory.
   Address,
   CreateStream,
@@ -90,7 +92,7 @@ struct ApiFunction {
   /// Without a suffix such as _v2 or _ptsz, which the headers add.
   std::string Name;
   Effect Does;
-  /// One for each parameter. The last ones may be left out.
+  /// One for each parameter. The last ones may be left out if they are inputs.
   SmallVector<Role, 8> Roles;
   Family Allocator = Family::None;
   Library Of = Library::Configured;

@@ -1,5 +1,5 @@
-// How many elements code expects an array to have, going by the test that it
-// puts on the index.
+// The text of the bound that code puts on an index, for a message or a fix.
+// Whether an index may pass the end is for the analysis to say.
 
 #pragma once
 

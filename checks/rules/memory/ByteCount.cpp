@@ -35,6 +35,9 @@ private:
          }))
       if (Found.isInPlace())
         inspectCopy(TU, Found);
+    for (const Access &Use : Facts.Accesses)
+      if (Use.MayPassEnd)
+        PassingEnd.insert(Use.Node);
     // A copy of the right size is better evidence than a bound.
     for (const bool ByBound : {false, true})
       for (const Access &Use : Facts.Accesses)
@@ -120,11 +123,8 @@ private:
     const Expr *Bound = Use.Agent == Access::By::Device
                             ? boundAtLaunch(Use.Use, Use.Site, TU)
                             : boundOfIndex(Use.Node, TU);
-    if (!Bound || !variableOf(Bound) ||
+    if (!Bound || !PassingEnd.contains(Use.Node) || !variableOf(Bound) ||
         variableOf(Bound) != variableOf(withoutCasts(Made->Bytes)))
-      return;
-    // Code that goes through the memory byte by byte does want that bound.
-    if (sizeOf((Use.Use ? Use.Use : Use.Node)->getType(), TU.AST) <= 1)
       return;
     // One value is both a size and a count, and either use may be the wrong
     // one.
@@ -253,6 +253,7 @@ private:
   /// For each call, the rightly sized allocations of its operands.
   llvm::DenseMap<const Expr *, SmallVector<const SizedCall *, 2>> Allocations;
   llvm::SmallPtrSet<const Expr *, 8> Reported;
+  llvm::SmallPtrSet<const Expr *, 8> PassingEnd;
 };
 
 } // namespace

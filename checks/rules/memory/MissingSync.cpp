@@ -7,7 +7,8 @@
 namespace clang::cudatidy {
 namespace {
 
-Claim waitFirst(Unit &TU, const Stmt *Use, const Work &Running) {
+Claim waitFirst(Unit &TU, const Stmt *Use, const Access &Seen) {
+  const Work &Running = *Seen.Racing;
   Editor Edits(TU, "wait for the work first");
   const Stmt *Start = Running.Site;
   for (const Activation *Each = Running.Context;
@@ -16,8 +17,9 @@ Claim waitFirst(Unit &TU, const Stmt *Use, const Work &Running) {
   const Stmt *Place = outsideLoops(Use, Start->getBeginLoc(), TU);
   const ValueDecl *Stream =
       Running.Stream ? variableOf(Running.Stream) : nullptr;
-  const bool NamesStream =
-      Stream && Start == Running.Site && holdsAt(Running.Stream, Place, TU);
+  const bool NamesStream = Stream && !Seen.HasSeveralStreams &&
+                           Start == Running.Site &&
+                           holdsAt(Running.Stream, Place, TU);
   if (const Stmt *Whole = Statement::around(Place, TU).Node;
       Whole && TU.encloses(Whole, Start->getBeginLoc()))
     Edits.decline(Start->getBeginLoc(),
@@ -50,6 +52,13 @@ const Stmt *firstUse(const Fault<Access> &Found, const Access *Doubtful,
   return IsSameBlock ? Place : Found.Where;
 }
 
+/// A late pass of a loop may know nothing of its index, and then says less than
+/// the earlier ones.
+bool hasLostIndex(const Access &Use) {
+  const Term &Offset = *Use.Pointer.Number;
+  return Offset.addends().size() == 1 && Offset.fixedPart() == 0;
+}
+
 class MissingSyncCheck : public Check {
 public:
   using Check::Check;
@@ -57,18 +66,22 @@ public:
 private:
   void inspect(Unit &TU) override {
     llvm::SmallPtrSet<const Expr *, 8> Reported;
-    llvm::SmallPtrSet<const Expr *, 8> Excused;
+    llvm::SmallPtrSet<const Expr *, 8> Captured;
+    llvm::SmallPtrSet<const Expr *, 8> Beside;
     llvm::DenseMap<const Expr *, const Access *> FirstDoubt;
-    // A loop that starts beside the work is taken to stay there.
     for (const Access &Use : TU.get<MemoryFacts>().Accesses) {
-      if (Use.IsDuringCapture || Use.IsBesideWork)
-        Excused.insert(Use.Node);
+      if (Use.IsDuringCapture)
+        Captured.insert(Use.Node);
+      if (Use.IsBesideWork)
+        Beside.insert(Use.Node);
       if (Use.MayRaceWith)
         FirstDoubt.try_emplace(Use.MayRaceWith, &Use);
     }
     for (const auto &Found :
          faults(TU.get<MemoryFacts>().Accesses, [&](const Access &Use) {
-           return Use.Racing && !Use.IsGuarded && !Excused.contains(Use.Node);
+           return Use.Racing && !Use.IsGuarded &&
+                  !Captured.contains(Use.Node) &&
+                  !(Beside.contains(Use.Node) && hasLostIndex(Use));
          })) {
       const Access &Use = Found.Seen;
       const Work &Running = *Use.Racing;
@@ -88,9 +101,8 @@ private:
                         ", and nothing has waited for that stream"
                   : "this only starts the work, and nothing has waited for it")
           .notes(trace(TU, Found, Use.Pointer))
-          .fix(waitFirst(TU,
-                         firstUse(Found, FirstDoubt.lookup(Running.Site), TU),
-                         Running));
+          .fix(waitFirst(
+              TU, firstUse(Found, FirstDoubt.lookup(Running.Site), TU), Use));
     }
   }
 };

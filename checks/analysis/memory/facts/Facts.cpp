@@ -15,4 +15,19 @@ bool Access::overruns() const {
           Path.valuesOf(Excess).High > 0);
 }
 
+bool mayPassEnd(const Term &Offset, const std::optional<Term> &Size,
+                const PathCondition &Path) {
+  if (!Size || Path.valuesOf(Offset - *Size).High < 0)
+    return false;
+  unsigned Newest = 0;
+  for (const Term::Addend &Each : Size->addends())
+    Newest = std::max(Newest, Each.Of->Newest);
+  const std::optional<Term> Most = Path.upperBound(Offset, Newest);
+  if (!Most)
+    return false;
+  const Term Excess = *Most - *Size;
+  return Excess.constant() ? Excess.fixedPart() >= 0
+                           : (Excess - Excess.fixedPart()).exceeds(0);
+}
+
 } // namespace clang::cudatidy

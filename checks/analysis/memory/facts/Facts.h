@@ -167,12 +167,21 @@ struct Access : Event {
   const Expr *MayRaceWith = nullptr;
   /// Such work runs on other bytes of the same memory.
   bool IsBesideWork = false;
+  /// Work on the same memory runs on more than one stream.
+  bool HasSeveralStreams = false;
+  /// The conditions on its offset let it go past the end. For device code, that
+  /// of any access that this one stands for.
+  bool MayPassEnd = false;
   /// A stream is being captured, so nothing may wait here.
   bool IsDuringCapture = false;
 
   /// Whether it certainly goes past the end of the memory.
   bool overruns() const;
 };
+
+/// Whether the bound that a path puts on an offset lies beyond a size.
+bool mayPassEnd(const Term &Offset, const std::optional<Term> &Size,
+                const PathCondition &Path);
 
 /// A call, with a reading of each argument.
 template <typename CallKind> struct Invocation : Event {

@@ -56,12 +56,17 @@ State Branches::branchOnTruth(const Value &Tested, const Expr *Node,
   return Otherwise;
 }
 
-/// Whether a term in an unsigned type may stand for one that has wrapped.
-static bool mayWrap(const Term &Number) {
-  return Number.fixedPart() < 0 || Number.fixedPart() > INT32_MAX ||
-         llvm::any_of(Number.addends(), [](const Term::Addend &Each) {
-           return Each.Multiple < 0;
-         });
+/// Whether one side of an unsigned comparison may stand for a number that has
+/// wrapped. A signed one has, if nothing else would let it reach the other
+/// side.
+static bool mayWrap(const Term &Number, const Term &Other,
+                    const PathCondition &Path) {
+  const Interval Values = Path.valuesOf(Number);
+  return Number.fixedPart() < 0 ||
+         (Values.Low < 0 && Values.High <= Other.values().Low) ||
+         llvm::any_of(
+             Number.addends(),
+             [](const Term::Addend &Each) { return Each.Multiple < 0; });
 }
 
 State Branches::branchOnComparison(BinaryOperatorKind Operator,
@@ -84,7 +89,8 @@ State Branches::branchOnComparison(BinaryOperatorKind Operator,
     Named = Right.isNull() ? LeftNode : RightNode;
   } else if (Gap) {
     const bool Wraps = LeftNode->getType()->isUnsignedIntegerType() &&
-                       (mayWrap(*Left.Number) || mayWrap(*Right.Number));
+                       (mayWrap(*Left.Number, *Right.Number, Now.Path) ||
+                        mayWrap(*Right.Number, *Left.Number, Now.Path));
     const bool IsHuge =
         std::min(Left.constant().value_or(0), Right.constant().value_or(0)) < 0;
     if (IsEquality && (Gap->constant() || !Wraps))

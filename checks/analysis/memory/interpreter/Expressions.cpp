@@ -115,7 +115,7 @@ Value Expressions::evalUnary(const UnaryOperator *Unary) {
   if (Unary->getOpcode() == UO_Minus)
     return Mem.arithmetic(BO_Sub, Value::number(0), Given, Type, Type);
   if (Unary->getOpcode() == UO_Not)
-    Mem.giveAway(Given, Exposure::Lost);
+    return Mem.arithmetic(BO_Sub, Value::number(-1), Given, Type, Type);
   return llvm::is_contained({UO_AddrOf, UO_Deref, UO_Plus, UO_Extension},
                             Unary->getOpcode())
              ? Given

@@ -48,7 +48,8 @@ Value Machine::arithmetic(BinaryOperatorKind Operator, const Value &Left,
     return pointeeOf(LeftType).isNull() ? advance(Right, Result, Left)
                                         : advance(Left, Result, Step);
   if (pointeeOf(LeftType).isNull() && (Left.Target || Right.Target)) {
-    if (BinaryOperator::isAdditiveOp(Operator) && !Right.Target)
+    if (BinaryOperator::isAdditiveOp(Operator) && !Right.Target &&
+        Left.Target->Exposed != Exposure::Lost)
       return advance(Left, TU.AST.VoidPtrTy, Step);
     giveAway(Left, Exposure::Lost);
     giveAway(Right, Exposure::Lost);

@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/state/InFlight.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace clang::cudatidy {
 
@@ -69,11 +70,19 @@ void InFlight::join(const InFlight &Other) {
 
 void InFlight::compare(Access &Use, const Value &Pointer) const {
   const Term &Offset = *Pointer.Number;
-  auto IsOutside = [&](const Span &Used) {
-    return (Used.Last && Offset.reaches(*Used.Last + 1)) ||
-           (Used.First && Use.Bytes &&
-            Used.First->reaches(Offset + *Use.Bytes));
+  auto IsAtLeast = [&](const Term &Left, const Term &Right) {
+    return Left.reaches(Right) || Use.Path.valuesOf(Left - Right).Low >= 0;
   };
+  auto IsOutside = [&](const Span &Used) {
+    return (Used.Last && IsAtLeast(Offset, *Used.Last + 1)) ||
+           (Used.First && Use.Bytes &&
+            IsAtLeast(*Used.First, Offset + *Use.Bytes));
+  };
+  llvm::SmallPtrSet<const Block *, 2> Streams;
+  for (const Entry &Each : Entries)
+    if (Each.Pointer.Target == Pointer.Target)
+      Streams.insert(Each.Followers[0]);
+  Use.HasSeveralStreams = Streams.size() > 1;
   for (const Entry &Each : llvm::reverse(Entries)) {
     if (Each.Pointer.Target != Pointer.Target ||
         !(Use.Writes || Each.Started.Writes))

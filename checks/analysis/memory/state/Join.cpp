@@ -23,6 +23,12 @@ Value Store::either(const Value &Left, const Value &Right,
   if (Left.Target && Left.Target == Right.Target)
     return {Left.Target, Fresh.any(), Left.MayBeNull || Right.MayBeNull,
             Left.Trail,  nullptr,     ifSame(Left.Array, Right.Array)};
+  // A size that is whole warps on both paths stays so.
+  if (constexpr int64_t Warp = 32; Left.amount() && Right.amount() &&
+                                   !Left.isNull() && !Right.isNull() &&
+                                   Left.Number->commonFactor() % Warp == 0 &&
+                                   Right.Number->commonFactor() % Warp == 0)
+    return Value::number(Fresh.any() * Warp);
   llvm::append_values(Confused, Left.Target, Right.Target);
   return likeBoth(Left, Right, OfRight);
 }

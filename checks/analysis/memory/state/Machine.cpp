@@ -104,6 +104,8 @@ void Machine::noteAccess(const Expr *Node, const Value &Pointer,
     if (Agent <= Access::By::HostAlgorithm &&
         !Node->getType().isVolatileQualified())
       Now.Running.compare(Seen, Pointer);
+    Seen.MayPassEnd =
+        mayPassEnd(*Pointer.Number, Seen.Pointer.Now.Size, Now.Path);
     Seen.IsDuringCapture = Now.Running.IsCapturing;
     Facts.Accesses.push_back(std::move(Seen));
   }
@@ -216,6 +218,11 @@ Value Machine::resultOf(const Expr *Node, ArrayRef<Value> Arguments) {
         Each.StatusOf->HasEscaped = true;
   if (Node->isGLValue())
     return conjure(TU.AST.getLValueReferenceType(Node->getType()), Node);
+  // An unsigned result may be -1 in disguise, as std::string::npos is.
+  if (Node->getType()->isUnsignedIntegerType() &&
+      !Node->getType()->isEnumeralType() &&
+      sizeOf(Node->getType(), TU.AST) >= 4)
+    return Value::number(Fresh.any());
   return isLibraryStatus(Node->getType(), TU) ? Value::number(0)
                                               : conjure(Node->getType(), Node);
 }

@@ -75,6 +75,10 @@ Value Store::read(const Value &Place) {
   if (Exact != Place.Target->Cells.end())
     if (const Value *Held = find(Place.Target, Exact->second))
       return *Held;
+  // A table from elsewhere had pointers of its own.
+  if (Place.Target->Is == Memory::Kind::Unseen && !Place.Target->Holder &&
+      Place.Array == Bounds())
+    return {};
   std::optional<Value> Common;
   for (const auto &[Offset, Key] : Place.Target->Cells)
     if (const Value *Held = find(Place.Target, Key);

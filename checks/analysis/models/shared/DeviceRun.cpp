@@ -91,8 +91,14 @@ void DeviceRun::noteUse(const Expr *Use, const Value &Pointer, bool Reads,
   }
   Taken->MayBeWritten |= Writes || !Reads;
   // The first read and the first write stand for the rest.
-  if (std::exchange(Writes ? Taken->WasWritten : Taken->WasRead, true))
+  std::optional<size_t> &First = Writes ? Taken->FirstWrite : Taken->FirstRead;
+  const bool PassesEnd = mayPassEnd(
+      *Pointer.Number, Heap.conditionOf(Pointer.Target).Size, Now.Path);
+  if (First) {
+    Facts.Accesses[*First].MayPassEnd |= PassesEnd;
     return;
+  }
+  First = Facts.Accesses.size();
   Access Seen{Mem.eventAt(Taken->Argument, Pointer),
               Access::By::Device,
               Heap.readingOf(Taken->Pointer),
@@ -103,6 +109,7 @@ void DeviceRun::noteUse(const Expr *Use, const Value &Pointer, bool Reads,
               Use,
               Taken->IsIndirect};
   Seen.Context = Context;
+  Seen.MayPassEnd = PassesEnd;
   Facts.Accesses.push_back(std::move(Seen));
 }
 
@@ -142,7 +149,7 @@ void DeviceRun::finish(const Route &Each) {
   if (Each.MayBeWritten)
     Heap.forget(Whole, std::nullopt);
   const Space Where = Heap.readingOf(Whole).space();
-  if (!Each.WasWritten || (Where != Space::Managed && Where != Space::Pinned))
+  if (!Each.FirstWrite || (Where != Space::Managed && Where != Space::Pinned))
     return;
   const Work Started{Site, Context, StreamNode, true};
   if (llvm::any_of(Each.Written, [](const Span &Used) {

@@ -37,8 +37,9 @@ private:
     Value Pointer;
     bool IsIndirect;
     bool HasEscaped;
-    bool WasRead = false;
-    bool WasWritten = false;
+    /// Positions among the events.
+    std::optional<size_t> FirstRead;
+    std::optional<size_t> FirstWrite;
     bool MayBeWritten = false;
     /// One for each write, with no repeats.
     SmallVector<Span, 0> Written;

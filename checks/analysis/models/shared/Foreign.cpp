@@ -60,18 +60,26 @@ static bool mayKeepArguments(const Call &Site) {
          Site.Callee->getOverloadedOperator() != OO_GreaterGreater;
 }
 
-/// Whether a function may release, or hold on to, what a parameter points to. A
-/// C function does so through `void *` or a struct. A C++ one that releases
-/// memory has no result.
-static bool mayTakeOver(const Call &Site, QualType Parameter) {
+/// Whether a function may release, or hold on to, what a parameter points to.
+static bool mayTakeOver(const Call &Site, QualType Parameter,
+                        const Memory &Target) {
+  // A C++ function that releases memory has no result.
   if (isCxxFunction(Site))
     return Site.Node->getType()->isVoidType() &&
            !pointeeOf(Parameter).isNull() &&
            (!isInStd(Site.Callee) || Parameter->isVoidPointerType());
-  return !isLikePrintf(Site.Callee) && Parameter->isPointerType() &&
-         (Parameter->isVoidPointerType() ||
-          (Parameter->getPointeeType()->isRecordType() &&
-           !isPlainCFunction(Site.Callee)));
+  if (isLikePrintf(Site.Callee) || !Parameter->isPointerType())
+    return false;
+  // An allocation of structs is data, where a local struct may describe memory.
+  if (!Parameter->isVoidPointerType())
+    return Parameter->getPointeeType()->isRecordType() &&
+           Target.Is != Memory::Kind::Allocation &&
+           !isPlainCFunction(Site.Callee);
+  // With a stream and more besides, it queues work on the memory.
+  return Site.Arguments.size() <= 2 ||
+         llvm::none_of(Site.Callee->parameters(), [](const ParmVarDecl *Each) {
+           return isStreamType(Each->getType());
+         });
 }
 
 static void passOnDevice(Machine &Mem, const Call &Site, const Expr *Argument,
@@ -117,14 +125,17 @@ static void pass(Machine &Mem, const Call &Site, size_t Index,
              !isLikePrintf(Site.Callee)) {
     passOnDevice(Mem, Site, Argument, Given, Taken);
   } else if (mayKeepArguments(Site)) {
-    Mem.giveAway(Given, Given.Target->Is == Memory::Kind::Object &&
-                                !isConstBehind(Taken) && !Argument->isXValue()
+    const bool MayChange = !isConstBehind(Taken) && !Argument->isXValue();
+    Mem.giveAway(Given, MayChange && Given.Target->Is == Memory::Kind::Object
                             ? Exposure::Lost
                             : Exposure::Shared);
+    if (MayChange)
+      Mem.Heap.forget(Given, std::nullopt);
   } else if (Given.Target->Is == Memory::Kind::Stream) {
     // A stream stays the one that it is, but a context may get another.
     Mem.Heap.forget(Given, std::nullopt);
-  } else if (isOwnClass(Type, Mem.TU) || mayTakeOver(Site, Taken)) {
+  } else if (isOwnClass(Type, Mem.TU) ||
+             mayTakeOver(Site, Taken, *Given.Target)) {
     Mem.giveAway(Given);
     if (!isConstBehind(Taken))
       Mem.Heap.forget(Given, std::nullopt);
