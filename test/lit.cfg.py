@@ -49,7 +49,8 @@ def scratch_root():
 
 def has_header(toolkit, name):
     header = f"include/{name}"
-    return (toolkit / header).exists() or any(toolkit.glob(f"targets/*/{header}"))
+    in_target = any(toolkit.glob(f"targets/*/{header}"))
+    return in_target or (toolkit / header).exists()
 
 
 def working_nvcc():
@@ -96,7 +97,8 @@ for name in ("CUDA_PATH", "CUDA_HOME", "SARIF_SCHEMA"):
 nvcc = working_nvcc()
 if nvcc:
     config.available_features.add("nvcc")
-if has_header(Path(os.environ.get("CUDA_PATH", "/usr/local/cuda")), "cublas_v2.h"):
+toolkit = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
+if has_header(toolkit, "cublas_v2.h"):
     config.available_features.add("cublas")
 if lit_config.params.get("slow"):
     config.available_features.add("slow")
