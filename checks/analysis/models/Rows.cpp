@@ -11,7 +11,7 @@ class RowModel : public Model {
 public:
   using Model::Model;
 
-  std::optional<Value> intercept(const Call &Site, const Value &Place) override;
+  std::optional<Value> intercept(const Call &Made, const Value &Place) override;
 
 private:
   Value apply(const ApiCall &Site, ArrayRef<Value> Arguments);

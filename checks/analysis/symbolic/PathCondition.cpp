@@ -122,7 +122,7 @@ std::optional<Term> PathCondition::upperBound(const Term &Number,
     const auto [Mine, Theirs] = sharedMultiples(Later, Each->About);
     if (Each->That == Says::NotZero || Mine * Theirs >= 0 || Mine % Theirs != 0)
       continue;
-    const Term Raised = Number - Each->About * (Mine / Theirs);
+    Term Raised = Number - Each->About * (Mine / Theirs);
     if (Raised == Raised.upTo(Id))
       return Raised;
   }
