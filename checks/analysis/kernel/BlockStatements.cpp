@@ -14,9 +14,9 @@ Lanes BlockRun::argumentFor(const ParmVarDecl *Parameter) const {
         Parameter->getType()->isIntegralOrEnumerationType() && Passed.Number &&
         !Passed.Target && Passed.Number->constant())
       return uniform(*Passed.Number->constant());
-    for (const auto &[Argument, Offset, Number] : Start->Members)
-      if (Argument == Index)
-        Given.Members.emplace_back(Offset, uniform(Number));
+    for (const auto &[Argument, Offset, Held] : Start->Members)
+      if (Argument == Index && !Held.Target && Held.Number->constant())
+        Given.Members.emplace_back(Offset, uniform(Held.Number->fixedPart()));
   }
   if (llvm::is_contained(Setting.Aligned, Parameter))
     Given.Varies = Spread::Unclear;

@@ -114,7 +114,7 @@ static bool runsAlike(const LaunchUse &Left, const LaunchUse &Right) {
                                          : std::nullopt;
   };
   return extentOf(Left.Grid) == extentOf(Right.Grid) &&
-         Left.Members == Right.Members &&
+         Left.Members.empty() &&
          llvm::equal(llvm::map_range(Left.Arguments, Known),
                      llvm::map_range(Right.Arguments, Known));
 }

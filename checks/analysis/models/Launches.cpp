@@ -44,13 +44,12 @@ void LaunchModel::launch(const Launch &Start) {
   for (const Value &Each : Values)
     Seen.Arguments.push_back(Heap.readingOf(Each));
   for (const auto &[Index, Argument] : llvm::enumerate(Start.Arguments))
-    if (const RecordDecl *Struct = Argument->getType()->getAsRecordDecl())
-      for (const FieldDecl *Field : Struct->fields())
-        if (const auto Offset = offsetOf(Field);
-            Offset && Field->getType()->isIntegerType())
-          if (const auto Number =
-                  Heap.read(Values[Index].plus(*Offset)).constant())
-            Seen.Members.push_back({Index, *Offset, *Number});
+    if (const QualType Type = Argument->getType();
+        Type->isRecordType() && !isScalar(Type))
+      for (const Leaf &Each : leavesOf(Type, TU.AST).All)
+        if (const Value Held = Heap.read(Values[Index].plus(Each.Offset));
+            Held.isKnown())
+          Seen.Members.push_back({Index, Each.Offset, Heap.readingOf(Held)});
   DeviceRun Run(Mem, Start.Node);
   Run.Grid = Seen.Grid;
   Run.Threads = Seen.Block;

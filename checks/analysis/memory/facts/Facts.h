@@ -203,15 +203,13 @@ struct LaunchUse : Invocation<Launch> {
   struct Member {
     size_t Argument;
     int64_t Offset;
-    int64_t Number;
-
-    bool operator==(const Member &) const = default;
+    Reading Given;
   };
 
   std::array<std::optional<Term>, 3> Grid;
   std::array<std::optional<Term>, 3> Block;
   std::optional<Term> SharedBytes;
-  /// The integers in the structs that it passes by value.
+  /// The numbers and pointers in the structs that it passes by value.
   SmallVector<Member, 0> Members;
 };
 

@@ -38,6 +38,42 @@ std::optional<int64_t> offsetOf(const CXXBaseSpecifier &Base,
       .getQuantity();
 }
 
+static void addLeaves(const Leaf &Part, const ASTContext &AST, Leaves &Found) {
+  constexpr size_t MostLeaves = 96;
+  constexpr uint64_t LongestArray = 4;
+  const auto &[Offset, Type, Path] = Part;
+  const ConstantArrayType *Array = AST.getAsConstantArrayType(Type);
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  auto AddAt = [&](std::optional<int64_t> Inner, QualType Of, StringRef Name) {
+    if (Inner && Found.All.size() < MostLeaves)
+      addLeaves({Part.Offset + *Inner, Of, Part.Path + Name.str()}, AST, Found);
+    else
+      Found.AreAll = false;
+  };
+  if (Type->isReferenceType() || isScalar(Type)) {
+    Found.All.push_back(Part);
+  } else if (Array && sizeOf(Type, AST) && Array->getSize().ule(LongestArray)) {
+    const QualType Element = Array->getElementType();
+    for (const int64_t Index : llvm::seq(Array->getSExtSize()))
+      AddAt(Index * sizeOf(Element, AST).value_or(0), Element,
+            "[" + std::to_string(Index) + "]");
+  } else if (hasLayout(Class) && !Class->isUnion()) {
+    for (const CXXBaseSpecifier &Base : Class->getDefinition()->bases())
+      AddAt(offsetOf(Base, Class), Base.getType(), "");
+    for (const FieldDecl *Field : Class->fields())
+      AddAt(offsetOf(Field), Field->getType(),
+            Field->getIdentifier() ? "." + Field->getName().str() : "");
+  } else {
+    Found.AreAll = false;
+  }
+}
+
+Leaves leavesOf(QualType Type, const ASTContext &AST) {
+  Leaves Found;
+  addLeaves({0, Type, ""}, AST, Found);
+  return Found;
+}
+
 Width widthOf(QualType Type, const ASTContext &AST) {
   return {AST.getIntWidth(Type), Type->isSignedIntegerOrEnumerationType()};
 }

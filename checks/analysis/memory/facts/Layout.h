@@ -14,6 +14,22 @@ std::optional<int64_t> offsetOf(const FieldDecl *Field);
 std::optional<int64_t> offsetOf(const CXXBaseSpecifier &Base,
                                 const CXXRecordDecl *Derived);
 
+/// A number or a pointer inside an object.
+struct Leaf {
+  int64_t Offset;
+  QualType Type;
+  /// Such as `.size.x`.
+  std::string Path;
+};
+
+struct Leaves {
+  SmallVector<Leaf, 4> All;
+  /// Long arrays, unions and the end of a large struct are left out.
+  bool AreAll = true;
+};
+
+Leaves leavesOf(QualType Type, const ASTContext &AST);
+
 /// For an integer or an enumeration.
 Width widthOf(QualType Type, const ASTContext &AST);
 
