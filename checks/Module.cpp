@@ -18,9 +18,11 @@
   RULE(MismatchedFree)                                                         \
   RULE(MissingBarrier)                                                         \
   RULE(MissingSync)                                                            \
+  RULE(Narrowing)                                                              \
   RULE(PointerIndirection)                                                     \
   RULE(PolymorphicArgument)                                                    \
   RULE(ShallowCopy)                                                            \
+  RULE(SizeOverflow)                                                           \
   RULE(SymbolMisuse)                                                           \
   RULE(UninitializedMemory)                                                    \
   RULE(UseAfterFree)                                                           \

@@ -10,8 +10,9 @@ constexpr llvm::StringLiteral SettingPrefix = "cuda-tidy.";
 
 /// Any other name is taken for a misspelling.
 constexpr llvm::StringLiteral SettingNames[] = {
-    "CheckMacro",        "DeviceAllocators",     "Exclude",
-    "ManagedAllocators", "PageableMemoryAccess", "PinnedAllocators",
+    "CheckMacro",       "DeviceAllocators",  "EmptyGrids",
+    "Exclude",          "ManagedAllocators", "PageableMemoryAccess",
+    "PinnedAllocators", "UnboundedLaunches", "UnboundedSizes",
 };
 
 } // namespace clang::cudatidy

@@ -13,6 +13,10 @@ public:
   std::optional<Value> intercept(const Call &Site, const Value &Place) override;
 
 private:
+  DeviceRun::Sizes sizesAt(const Value &Place);
+  /// These two fill in the sizes, and return the stream.
+  Value readOperands(LaunchUse &Seen);
+  Value readConfig(LaunchUse &Seen);
   void launch(const Launch &Start);
 };
 } // namespace
@@ -26,20 +30,68 @@ std::optional<Value> LaunchModel::intercept(const Call &Site, const Value &) {
   return Value::number(0);
 }
 
-void LaunchModel::launch(const Launch &Start) {
-  LaunchUse Seen{{Mem.eventAt(Start.Node), Start}};
-  for (const auto &[Node, Sizes] : {std::pair(Start.Grid, &Seen.Grid),
-                                    std::pair(Start.Block, &Seen.Block)}) {
-    const Value Dimensions = Code.eval(Node);
-    for (const auto &[Index, Size] : llvm::enumerate(*Sizes))
-      Size = Heap.read(Dimensions.plus(Index * sizeof(uint32_t))).amount();
-  }
+DeviceRun::Sizes LaunchModel::sizesAt(const Value &Place) {
+  DeviceRun::Sizes Sizes;
+  for (const auto &[Index, Size] : llvm::enumerate(Sizes))
+    Size = Heap.read(Place.plus(Index * sizeof(uint32_t))).amount();
+  return Sizes;
+}
+
+Value LaunchModel::readOperands(LaunchUse &Seen) {
+  const Launch &Start = Seen.Site;
+  Seen.Grid = sizesAt(Code.eval(Start.Grid));
+  Seen.Block = sizesAt(Code.eval(Start.Block));
   Seen.SharedBytes =
       Start.SharedBytes ? Code.valueOf(Start.SharedBytes).amount() : Term();
-  // A launch that does not compile, or has a configuration object, hides it.
-  const Value Stream = Start.Stream ? Code.valueOf(Start.Stream)
-                       : Start.Grid ? Value::number(0)
-                                    : Value();
+  // A launch that does not compile hides it.
+  return Start.Stream ? Code.valueOf(Start.Stream)
+         : Start.Grid ? Value::number(0)
+                      : Value();
+}
+
+/// The member of a library's struct, or null.
+static const FieldDecl *fieldNamed(QualType Type, StringRef Name) {
+  if (const RecordDecl *Record =
+          Type.isNull() ? nullptr : Type->getAsRecordDecl())
+    for (const FieldDecl *Field : Record->fields())
+      if (nameOf(Field) == Name)
+        return Field;
+  return nullptr;
+}
+
+Value LaunchModel::readConfig(LaunchUse &Seen) {
+  constexpr int64_t MostAttributes = 16;
+  // cudaLaunchAttributeClusterDimension
+  constexpr int64_t ClusterDimension = 4;
+  auto Part = [&](const Value &Object, QualType Type, StringRef Name) {
+    const FieldDecl *Field = fieldNamed(Type, Name);
+    return Field ? Mem.fieldOf(Object, Field) : Value();
+  };
+  const Value Config = Code.valueOf(Seen.Site.Config);
+  const QualType Type = pointeeOf(Seen.Site.Config->getType());
+  auto Read = [&](StringRef Name) {
+    return Heap.read(Part(Config, Type, Name));
+  };
+  Seen.Grid = sizesAt(Part(Config, Type, "gridDim"));
+  Seen.Block = sizesAt(Part(Config, Type, "blockDim"));
+  Seen.SharedBytes = Read("dynamicSmemBytes").amount();
+
+  const FieldDecl *List = fieldNamed(Type, "attrs");
+  const int64_t Count = Read("numAttrs").constant().value_or(0);
+  for (int64_t Index = 0; List && Index < std::min(Count, MostAttributes);
+       ++Index) {
+    const QualType Entry = pointeeOf(List->getType());
+    const Value At =
+        Mem.advance(Read("attrs"), List->getType(), Value::number(Index));
+    if (Heap.read(Part(At, Entry, "id")).constant() == ClusterDimension)
+      Seen.Cluster = sizesAt(Part(At, Entry, "val"));
+  }
+  return Read("stream");
+}
+
+void LaunchModel::launch(const Launch &Start) {
+  LaunchUse Seen{{Mem.eventAt(Start.Node), Start}};
+  const Value Stream = Start.Config ? readConfig(Seen) : readOperands(Seen);
   SmallVector<Value, 4> Values = Code.argumentsOf(Start);
   for (const Value &Each : Values)
     Seen.Arguments.push_back(Heap.readingOf(Each));
@@ -61,9 +113,9 @@ void LaunchModel::launch(const Launch &Start) {
     const Call Written = *callOf(Start.Node);
     for (const Expr *Argument : Written.Arguments)
       if (!Start.HasChevrons &&
-          !llvm::is_contained(
-              {Start.Grid, Start.Block, Start.SharedBytes, Start.Stream},
-              Argument))
+          !llvm::is_contained({Start.Grid, Start.Block, Start.SharedBytes,
+                               Start.Stream, Start.Config},
+                              Argument))
         Mem.giveAway(Code.valueOf(Argument));
     Mem.callUnseen(nullptr, Values);
     return;

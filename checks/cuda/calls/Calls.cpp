@@ -92,20 +92,26 @@ std::optional<Launch> launchOf(const Stmt *Node, const Unit &TU) {
 
   const StringRef Api = nameOf(Site->Callee);
   const bool IsVariadic = Api == "cudaLaunchKernelEx";
-  if ((!IsVariadic && Api != "cudaLaunchKernel" &&
+  const bool HasConfig = IsVariadic || Api == "cudaLaunchKernelExC";
+  if ((!HasConfig && Api != "cudaLaunchKernel" &&
        Api != "cudaLaunchCooperativeKernel") ||
       TU.isUsers(Site->Callee->getLocation()) || Site->Arguments.size() < 2)
     return std::nullopt;
   Read.HasChevrons = false;
-  Read.Name = definingValue(Site->Arguments[IsVariadic ? 1 : 0], TU);
+  Read.Name = definingValue(Site->Arguments[HasConfig ? 1 : 0], TU);
   if (const Expr *Addressed = addressedBy(Read.Name))
     Read.Name = Addressed;
   Read.Callee = functionNamed(Read.Name, 0);
   if (!isKernel(Read.Callee))
     return std::nullopt;
   Read.Arguments.clear();
-  if (IsVariadic) {
-    llvm::append_range(Read.Arguments, ArrayRef(Site->Arguments).drop_front(2));
+  if (HasConfig) {
+    Read.Config = Site->argument(0);
+    if (IsVariadic)
+      llvm::append_range(Read.Arguments,
+                         ArrayRef(Site->Arguments).drop_front(2));
+    else
+      readArgumentArray(Site->argument(2), Read);
     return Read;
   }
   Read.Grid = Site->argument(1);

@@ -40,6 +40,8 @@ struct Launch : Call {
   const Expr *Block = nullptr;
   const Expr *SharedBytes = nullptr;
   const Expr *Stream = nullptr;
+  /// The pointer to a cudaLaunchConfig_t, which stands for those four.
+  const Expr *Config = nullptr;
 };
 
 /// Reads a launch. With cudaLaunchKernel, Arguments are the objects whose

@@ -2,6 +2,7 @@
 #include "checks/core/Check.h"
 #include "checks/cuda/types/ExecutionSpace.h"
 #include "checks/cuda/uses/DeviceCode.h"
+#include "checks/cuda/uses/SharedObjects.h"
 #include "checks/rewrite/Editor.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -84,35 +85,6 @@ bool goesToDevice(const LambdaExpr *Lambda, Unit &TU) {
                         return llvm::any_of(Start.Arguments, IsLambda);
                       }) ||
          !TU.get<DeviceCode>().handoversOf(Lambda->getLambdaClass()).empty();
-}
-
-/// Whether objects of a class are put into memory that the GPU can reach.
-bool mayBeShared(const CXXRecordDecl *Class, Unit &TU) {
-  auto Is = [&](QualType Type) {
-    while (Type->isPointerType())
-      Type = Type->getPointeeType();
-    const CXXRecordDecl *Other = Type->getAsCXXRecordDecl();
-    return Other && Other->hasDefinition() &&
-           (declaresSameEntity(Other, Class) || Other->isDerivedFrom(Class));
-  };
-  auto HasPlainNew = [&](const CXXRecordDecl *Each) {
-    return Each->lookup(TU.AST.DeclarationNames.getCXXOperatorName(OO_New))
-        .empty();
-  };
-  return !HasPlainNew(Class) || !Class->forallBases(HasPlainNew) ||
-         llvm::any_of(TU.Code.all<CXXNewExpr>(),
-                      [&](const CXXNewExpr *New) {
-                        return New->getNumPlacementArgs() > 0 &&
-                               Is(New->getAllocatedType());
-                      }) ||
-         llvm::any_of(TU.Code.declared<VarDecl>(),
-                      [&](const VarDecl *Each) {
-                        return isManagedVariable(Each) && Is(Each->getType());
-                      }) ||
-         llvm::any_of(TU.get<RuntimeApi>().calls(), [&](const ApiCall &Site) {
-           const Expr *Result = Site[Role::Result];
-           return Result && Is(withoutCasts(Result)->getType());
-         });
 }
 
 void copyMembers(Editor &Edits, const LambdaExpr *Lambda,

@@ -97,6 +97,16 @@ Claim fixFor(Unit &TU, const Access &Use) {
   return Edits.finish();
 }
 
+const ParmVarDecl *referenceBoundTo(const Access &Use,
+                                    const std::optional<Launch> &Start) {
+  if (Start && !Use.IsIndirect)
+    for (const auto &[Argument, Parameter] :
+         llvm::zip(Start->Arguments, Start->Callee->parameters()))
+      if (Argument == Use.Node && Parameter->getType()->isReferenceType())
+        return Parameter;
+  return nullptr;
+}
+
 class HostPointerInKernelCheck : public Check {
 public:
   using Check::Check;
@@ -123,8 +133,16 @@ private:
                     .str());
       if (Use.Use)
         Entry.note(Use.Use->getBeginLoc(), "the GPU uses it here");
+      if (const ParmVarDecl *Parameter = referenceBoundTo(Use, Start))
+        Entry.note(Parameter->getLocation(),
+                   "a reference passes the object's address, and not a copy");
       Entry.notes(trace(TU, Found, Use.Pointer));
-      if (Found.isInPlace())
+      if (const CXXRecordDecl *Class = givenClassOf(*Use.Pointer.Target))
+        Entry.note(Class->getLocation(),
+                   formatv("it lies in an object of {0}, and nothing puts one "
+                           "in memory that the GPU can reach",
+                           quote(Class)));
+      else if (Found.isInPlace())
         Entry.fix(fixFor(TU, Use));
     }
   }

@@ -59,6 +59,9 @@ struct Memory {
   bool IsSizedByType = false;
   /// It was seen to be made, so it is no other memory under a second name.
   bool IsUnique = false;
+  /// For `this` or a parameter of the function that the analysis starts from,
+  /// the type of that pointer or reference. `this` counts as a reference.
+  QualType GivenAs;
 };
 
 /// What changes about a piece of memory as the program runs.
@@ -209,6 +212,8 @@ struct LaunchUse : Invocation<Launch> {
   std::array<std::optional<Term>, 3> Grid;
   std::array<std::optional<Term>, 3> Block;
   std::optional<Term> SharedBytes;
+  /// The blocks in a cluster, if an attribute of the launch gives them.
+  std::array<std::optional<Term>, 3> Cluster;
   /// The numbers and pointers in the structs that it passes by value.
   SmallVector<Member, 0> Members;
 };
@@ -217,6 +222,11 @@ struct LaunchUse : Invocation<Launch> {
 struct Release : Event {
   Reading Pointer;
   Family By = Family::None;
+};
+
+/// Host arithmetic or a conversion whose known result is too large for 32 bits.
+struct Overflow : Event {
+  int64_t Exact;
 };
 
 /// The last pointer to a live allocation goes. Node is the allocation.
@@ -241,6 +251,7 @@ struct MemoryFacts {
   std::vector<LaunchUse> Launches;
   std::vector<Release> Releases;
   std::vector<Loss> Losses;
+  std::vector<Overflow> Overflows;
   /// The configuration says that the GPU can use pageable host memory.
   bool DeviceReadsHostMemory = false;
 

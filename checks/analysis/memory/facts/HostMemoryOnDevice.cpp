@@ -1,5 +1,6 @@
 #include "checks/analysis/memory/facts/HostMemoryOnDevice.h"
 #include "checks/cuda/types/Types.h"
+#include "checks/cuda/uses/SharedObjects.h"
 
 namespace clang::cudatidy {
 
@@ -12,9 +13,65 @@ static const ValueDecl *arrayIn(const Expr *Pointer) {
                                                       : nullptr;
 }
 
+const CXXRecordDecl *givenClassOf(const Memory &Target) {
+  const QualType Type = Target.GivenAs;
+  const CXXRecordDecl *Class =
+      Type.isNull() ? nullptr : Type->getPointeeCXXRecordDecl();
+  // A pointer to plain data is as likely to be an array in managed memory.
+  return Class && Class->hasDefinition() && !Class->isLambda() &&
+                 (Type->isReferenceType() || !Class->isTriviallyCopyable())
+             ? Class
+             : nullptr;
+}
+
+namespace {
+/// What the rest of a unit shows of the objects that come from outside.
+struct OutsideObjects {
+  explicit OutsideObjects(Unit &TU) {
+    for (const Access &Use : TU.get<MemoryFacts>().Accesses)
+      if (Use.Agent == Access::By::Host)
+        UsedByHost.insert(Use.Pointer.Target);
+      else if (Use.Pointer.space() != Space::Unknown)
+        Placed.insert(Use.Node);
+    for (const Launch &Start : TU.get<Calls>().Launches)
+      for (const ParmVarDecl *Parameter : Start.Callee->parameters())
+        if (const auto *Class = Parameter->getType()->getAsCXXRecordDecl())
+          CopiedToKernels.insert(Class->getCanonicalDecl());
+  }
+
+  llvm::DenseSet<const Memory *> UsedByHost;
+  /// The arguments for which some caller shows where the memory is.
+  llvm::DenseSet<const Expr *> Placed;
+  llvm::DenseSet<const Decl *> CopiedToKernels;
+};
+} // namespace
+
+/// Whether a kernel uses part of an object whose class is one for the host.
+static bool isInHostObject(const Access &Use, Unit &TU) {
+  const Memory *Target = Use.Pointer.Target;
+  const CXXRecordDecl *Class = Target ? givenClassOf(*Target) : nullptr;
+  if (!Class || !Use.Use || Use.IsIndirect ||
+      Use.Pointer.space() != Space::Unknown ||
+      !TU.isUsers(Class->getLocation()) ||
+      TU.get<RuntimeApi>().registersMemory())
+    return false;
+  const OutsideObjects &Seen = TU.get<OutsideObjects>();
+  if (Seen.Placed.contains(Use.Node))
+    return false;
+  const bool IsUsedByHost = Seen.UsedByHost.contains(Target);
+  // Another file may put plain data into managed memory, and leave no trace.
+  const bool IsForHost =
+      !Class->isTriviallyCopyable() ||
+              Seen.CopiedToKernels.contains(Class->getCanonicalDecl())
+          ? IsUsedByHost || Target->GivenAs->isReferenceType()
+          : IsUsedByHost && TU.Sources.isInMainFile(Class->getLocation());
+  return IsForHost && !mayBeShared(Class, TU);
+}
+
 Carrier carrierOf(const Access &Use, Unit &TU) {
-  if (Use.Agent != Access::By::Device || Use.Pointer.space() != Space::Host ||
-      Use.IsGuarded || TU.get<MemoryFacts>().DeviceReadsHostMemory)
+  if (Use.Agent != Access::By::Device || Use.IsGuarded ||
+      TU.get<MemoryFacts>().DeviceReadsHostMemory ||
+      (Use.Pointer.space() != Space::Host && !isInHostObject(Use, TU)))
     return Carrier::None;
   const Memory &Target = *Use.Pointer.Target;
   const QualType Type = Use.Node->getType();

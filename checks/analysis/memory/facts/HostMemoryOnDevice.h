@@ -17,6 +17,10 @@ enum class Carrier : uint8_t {
   Structure,
 };
 
+/// The class of an object that the first function of a run is given, if it may
+/// be judged to be on the host with no caller in sight.
+const CXXRecordDecl *givenClassOf(const Memory &Target);
+
 /// What carries a host address to the device code that makes an access.
 Carrier carrierOf(const Access &Use, Unit &TU);
 

@@ -78,6 +78,11 @@ Width widthOf(QualType Type, const ASTContext &AST) {
   return {AST.getIntWidth(Type), Type->isSignedIntegerOrEnumerationType()};
 }
 
+bool overflows32Bits(int64_t Number, QualType Type, const ASTContext &AST) {
+  return Type->isIntegerType() && sizeOf(Type, AST) == sizeof(int32_t) &&
+         Number > Interval::of(widthOf(Type, AST)).High;
+}
+
 static QualType handled(QualType Type) {
   const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Type.getNonReferenceType()->getAsCXXRecordDecl());

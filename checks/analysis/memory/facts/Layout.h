@@ -33,6 +33,9 @@ Leaves leavesOf(QualType Type, const ASTContext &AST);
 /// For an integer or an enumeration.
 Width widthOf(QualType Type, const ASTContext &AST);
 
+/// Whether a type is an integer of 32 bits, and a number is too large for it.
+bool overflows32Bits(int64_t Number, QualType Type, const ASTContext &AST);
+
 /// A library class that is no more than a pointer: a contiguous iterator, a
 /// smart pointer, a span, or Thrust's pointer or reference.
 bool isHandle(QualType Type);

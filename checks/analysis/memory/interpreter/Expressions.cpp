@@ -56,8 +56,11 @@ Value Expressions::evalCast(const CastExpr *Cast) {
     return valueOf(Operand);
   case CK_NullToPointer:
     return Value::number(0);
-  case CK_IntegralCast:
-    return Mem.convert(eval(Operand), Cast->getType());
+  case CK_IntegralCast: {
+    const Value Number = eval(Operand);
+    Mem.noteResult(Cast, Number.constant());
+    return Mem.convert(Number, Cast->getType());
+  }
   case CK_IntegralToBoolean:
   case CK_PointerToBoolean:
     return In.Tests.choose(Operand,
@@ -134,6 +137,9 @@ Value Expressions::evalBinary(const BinaryOperator *Binary) {
   if (!Binary->isAssignmentOp()) {
     const Value First = eval(Left);
     const Value Second = eval(Binary->getRHS());
+    if (First.constant() && Second.constant())
+      Mem.noteResult(Binary, fold(Binary->getOpcode(), *First.constant(),
+                                  *Second.constant()));
     return Binary->isCommaOp()
                ? Second
                : Mem.arithmetic(Binary->getOpcode(), First, Second, Type,

@@ -82,6 +82,8 @@ void Functions::enter(ArrayRef<Value> Arguments) {
     Value Given = Index < Arguments.size() ? Arguments[Index] : Value();
     if (!Given.isKnown())
       Given = Mem.conjure(Type, nullptr);
+    if (Given.Target && Mem.depth() == 0)
+      Given.Target->GivenAs = Type;
     if (isScalar(Type) && !Type->isReferenceType()) {
       const Value Place = Mem.makeObject(Type, nullptr, Parameter);
       Heap.write(Place, std::exchange(Given, Place));

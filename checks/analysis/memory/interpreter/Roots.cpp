@@ -38,6 +38,10 @@ static void analyse(Machine &Mem) {
   In.Top = &Root;
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(Mem.Root);
   Root.This = Mem.conjure(Mem.TU.AST.VoidPtrTy, nullptr);
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Mem.Root);
+      Method && Method->isImplicitObjectMemberFunction())
+    Root.This.Target->GivenAs = Mem.TU.AST.getLValueReferenceType(
+        Method->getFunctionObjectParameterType());
   if (Constructor)
     Root.This.Target->Exposed = Exposure::Private;
   Root.Result = Mem.makeObject(Mem.Root->getReturnType(), nullptr);

@@ -19,6 +19,12 @@ Value Machine::convert(const Value &Number, QualType Type) {
   return Converted;
 }
 
+void Machine::noteResult(const Expr *Node, std::optional<int64_t> Exact) {
+  if (Exact > INT32_MAX && !Device && Now.IsReachable &&
+      overflows32Bits(*Exact, Node->getType(), TU.AST))
+    Facts.Overflows.push_back({eventAt(Node), *Exact});
+}
+
 Value Machine::advance(const Value &Pointer, QualType Type,
                        const Value &Count) {
   const QualType Pointee = pointeeOf(Type);

@@ -47,6 +47,7 @@ Value Store::likeBoth(const Value &Left, const Value &Right,
   Common.Allocator = ifSame(First.Allocator, Second.Allocator);
   Common.Holder = ifSame(First.Holder, Second.Holder);
   Common.Type = ifSame(First.Type, Second.Type);
+  Common.GivenAs = ifSame(First.GivenAs, Second.GivenAs);
   Block *Made = add(Common, Exposure::Lost, false);
   Made->HasEscaped = true;
   const Condition Mine = conditionOf(Left.Target);

@@ -70,6 +70,8 @@ public:
                    const Value &Right, QualType LeftType, QualType Result);
   /// A number as a variable of the given type holds it.
   Value convert(const Value &Number, QualType Type);
+  /// Notes an overflow if the type of Node, of 32 bits, cannot hold its result.
+  void noteResult(const Expr *Node, std::optional<int64_t> Exact);
   /// Moves a pointer of type Type by a number of elements.
   Value advance(const Value &Pointer, QualType Type, const Value &Count);
   Value fieldOf(const Value &Object, const FieldDecl *Field);

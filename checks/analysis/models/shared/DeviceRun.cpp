@@ -1,4 +1,5 @@
 #include "checks/analysis/models/shared/DeviceRun.h"
+#include "checks/analysis/memory/facts/HostMemoryOnDevice.h"
 #include "checks/cuda/calls/Intrinsics.h"
 #include "checks/cuda/types/ExecutionSpace.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -140,6 +141,7 @@ bool DeviceRun::isWorthFollowing() const {
          llvm::any_of(Routes, [&](const Route &Each) {
            const Block *Target = Each.Pointer.Target;
            return Target->Is != Memory::Kind::Unseen || Target->Holder ||
+                  (!Each.IsIndirect && givenClassOf(*Target)) ||
                   Heap.conditionOf(Target).hasEnded();
          });
 }
