@@ -1,5 +1,4 @@
 #include "checks/cuda/values/Floats.h"
-#include "checks/cuda/calls/Calls.h"
 
 namespace clang::cudatidy {
 
@@ -25,8 +24,8 @@ std::optional<llvm::APFloat> floatConstantOf(const Expr *Value,
   return std::nullopt;
 }
 
-static bool isMathCall(const Call &Site, std::initializer_list<StringRef> Names,
-                       const Unit &TU) {
+bool isMathCall(const Call &Site, std::initializer_list<StringRef> Names,
+                const Unit &TU) {
   const StringRef Name = nameOf(Site.Callee);
   return !TU.isUsers(Site.Callee->getLocation()) &&
          llvm::any_of(Names, [&](StringRef Each) {

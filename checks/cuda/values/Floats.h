@@ -2,12 +2,16 @@
 
 #pragma once
 
-#include "checks/cuda/values/Values.h"
+#include "checks/cuda/calls/Calls.h"
 
 namespace clang::cudatidy {
 
 /// The value of a floating constant, also behind variables that never change.
 std::optional<llvm::APFloat> floatConstantOf(const Expr *Value, const Unit &TU);
+
+/// Whether it calls one of these library functions, in any precision.
+bool isMathCall(const Call &Site, std::initializer_list<StringRef> Names,
+                const Unit &TU);
 
 /// Whether a value is made of integers and rounded numbers, with no division. A
 /// variable is taken to be so if any value that it is given is.

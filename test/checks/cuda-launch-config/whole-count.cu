@@ -14,6 +14,7 @@ struct Model {
 
 void wrong(int *p, int n) {
   work<<<divideUp(n, 256), n>>>(p, n); // FOUND: blocks of 256
+  work<<<ceil(n / 512.0), n>>>(p, n); // FOUND: blocks of 512
   const dim3 grid(2 * n / 64 + 1), block(2 * n);
   work<<<grid, block>>>(p, n); // FOUND: blocks of 64
 }

@@ -1,5 +1,6 @@
 #include "checks/rules/kernels/launch/Growth.h"
 #include "checks/cuda/values/ByteSize.h"
+#include "checks/cuda/values/Floats.h"
 #include "checks/rules/kernels/launch/Refusals.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -71,24 +72,65 @@ bool isBlockCount(const Launch &Start, int64_t GridWidth, bool CannotRun,
           variableOf(Member->getBase()) == variableOf(Start.Grid));
 }
 
+/// The constant by which a grid divides a count and rounds up, or zero.
+static int64_t divisorOf(const Term &Grid, const Term &Count) {
+  const Operation *Quotient = (Grid - Grid.fixedPart()).operation();
+  if (!Quotient || Quotient->Is != BO_Div)
+    return 0;
+  const int64_t Divisor = Quotient->Right.constant().value_or(0);
+  const Term Added = Quotient->Left - Count + Term(Grid.fixedPart()) * Divisor;
+  return Added == Term(Divisor) - 1 || Added == Divisor ? Divisor : 0;
+}
+
+/// The same by its spelling, for what has no term, such as `ceil(n / 256.0)`.
+static int64_t divisorOf(const Expr *Grid, const Expr *Count, const Unit &TU) {
+  const ValueDecl *Named = Count ? variableOf(Count) : nullptr;
+  if (!Grid || !Named ||
+      (isa<VarDecl>(Named) && !isOnlyRead(cast<VarDecl>(Named), TU)))
+    return 0;
+  bool RoundsUp = false;
+  auto WithoutRounding = [&](const Expr *Value) {
+    Value = definingValue(Value, TU);
+    if (const std::optional<Call> Site = callOf(Value);
+        Site && isMathCall(*Site, {"ceil"}, TU) && Site->argument(0)) {
+      RoundsUp = true;
+      return definingValue(Site->argument(0), TU);
+    }
+    for (const BinaryOperator *Sum = nullptr;
+         (Sum = dyn_cast<BinaryOperator>(Value)) && Sum->isAdditiveOp() &&
+         constantOf(Sum->getRHS(), TU);
+         Value = definingValue(Sum->getLHS(), TU))
+      RoundsUp |= Sum->getOpcode() == BO_Add;
+    return Value;
+  };
+  const auto *Quotient = dyn_cast<BinaryOperator>(WithoutRounding(Grid));
+  if (!Quotient || Quotient->getOpcode() != BO_Div)
+    return 0;
+  const Expr *Dividend = WithoutRounding(Quotient->getLHS());
+  if (!RoundsUp || variableOf(Dividend) != Named ||
+      TU.quote(Dividend) != TU.quote(Count))
+    return 0;
+  llvm::APSInt Divisor(64, false);
+  bool IsExact = false;
+  if (const auto Number = floatConstantOf(Quotient->getRHS(), TU))
+    Number->convertToInteger(Divisor, llvm::RoundingMode::TowardZero, &IsExact);
+  return IsExact ? Divisor.getExtValue()
+                 : constantOf(Quotient->getRHS(), TU).value_or(0);
+}
+
 std::optional<int64_t> intendedBlock(const LaunchUse &Use, const Unit &TU) {
   const std::optional<Term> &Count = Use.Block[0];
-  if (!Count || !Use.Grid[0] || Use.Grid[0]->addends().size() != 1 ||
-      Use.Path.valuesOf(*Count).High <= LargestBlock ||
-      isTested(Use.Site.Block, TU))
+  if (!Count || !Use.Grid[0] || Use.Path.valuesOf(*Count).High <= LargestBlock)
     return std::nullopt;
-  const int64_t Extra = Use.Grid[0]->fixedPart();
-  const Operation *Quotient = (*Use.Grid[0] - Extra).operation();
-  const int64_t Divisor = Quotient && Quotient->Is == BO_Div
-                              ? Quotient->Right.constant().value_or(0)
-                              : 0;
-  if (Divisor <= 0 || Divisor > LargestBlock || Divisor % WarpSize != 0)
-    return std::nullopt;
-  // A grid that is not rounded up may share out the rows of a square.
-  const std::optional<int64_t> Added =
-      (Quotient->Left - *Count + Term(Extra) * Divisor).constant();
-  return Added == Divisor - 1 || Added == Divisor ? std::optional(Divisor)
-                                                  : std::nullopt;
+  int64_t Divisor = divisorOf(*Use.Grid[0], *Count);
+  if (Divisor == 0)
+    Divisor = divisorOf(sizeAlong(0, Use.Site.Grid, TU),
+                        sizeAlong(0, Use.Site.Block, TU), TU);
+  // Any other grid may share out the rows of a square.
+  return Divisor > 0 && Divisor <= LargestBlock && Divisor % WarpSize == 0 &&
+                 !isTested(Use.Site.Block, TU)
+             ? std::optional(Divisor)
+             : std::nullopt;
 }
 
 /// Whether a size is plain arithmetic on numbers from elsewhere. The result of
