@@ -1,6 +1,8 @@
 #include "checks/cuda/values/SizeSources.h"
 #include "checks/cuda/calls/RuntimeApi.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "checks/cuda/types/Types.h"
+#include "checks/cuda/values/ByteSize.h"
 
 namespace clang::cudatidy {
 
@@ -8,6 +10,19 @@ static bool isVectorOnDevice(QualType Type) {
   const std::optional<Container> Kind =
       containerOf(Type->isPointerType() ? Type->getPointeeType() : Type);
   return Kind && Kind->IsVector && Kind->reachableFromDevice();
+}
+
+/// Whether a product turns a parameter of 64 bits into bytes, as an allocator
+/// does whose call of the runtime is in another file.
+static bool measuresWideCount(const BinaryOperator *Product, const Unit &TU) {
+  if (Product->getOpcode() != BO_Mul || Product->containsErrors())
+    return false;
+  const ByteSize Size(Product, TU);
+  const ValueDecl *Count =
+      Size.SizeOf && Size.count() ? variableOf(Size.count()) : nullptr;
+  return isa_and_nonnull<ParmVarDecl>(Count) &&
+         ASTContext::hasSameUnqualifiedType(Count->getType(),
+                                            TU.AST.getSizeType());
 }
 
 SizeSources::SizeSources(Unit &TU) : TU(TU) {
@@ -27,6 +42,12 @@ SizeSources::SizeSources(Unit &TU) : TU(TU) {
     if (Made->getNumArgs() > 0 && isVectorOnDevice(Made->getType()))
       Sizes.push_back(Made->getArg(0));
   }
+  for (const BinaryOperator *Product : TU.Code.all<BinaryOperator>())
+    if (llvm::any_of(Product->children(),
+                     llvm::IsaPred<UnaryExprOrTypeTraitExpr>) &&
+        measuresWideCount(Product, TU) &&
+        runsOnlyOnHost(TU.Code.function(Product)))
+      Sizes.push_back(Product);
   for (const Expr *Size : Sizes)
     trace(Size);
 }
@@ -69,6 +90,8 @@ void SizeSources::trace(const Expr *Size) {
     Value = Value->IgnoreParens();
     if (const auto *Full = dyn_cast<FullExpr>(Value)) {
       Pending.push_back(Full->getSubExpr());
+    } else if (const auto *Braces = dyn_cast<InitListExpr>(Value)) {
+      llvm::append_range(Pending, Braces->inits());
     } else if (const auto *Cast = dyn_cast<CastExpr>(Value)) {
       if (Steps.try_emplace(Cast, Size).second)
         Pending.push_back(Cast->getSubExpr());

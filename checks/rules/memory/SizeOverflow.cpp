@@ -8,8 +8,15 @@
 namespace clang::cudatidy {
 namespace {
 
-/// The result of a step on constants, before it is cut to its type.
+/// The result of a step before it is cut to its type, in an initializer that
+/// the analysis does not run.
 std::optional<int64_t> exactResultOf(const Expr *Step, const Unit &TU) {
+  const Expr *Init = Step;
+  while (const auto *Outer = dyn_cast_or_null<Expr>(TU.Code.parent(Init)))
+    Init = Outer;
+  const VarDecl *Variable = TU.Code.initialized(Init);
+  if (TU.Code.function(Step) && !(Variable && Variable->isStaticLocal()))
+    return std::nullopt;
   auto Known = [&](const Expr *Operand) -> std::optional<int64_t> {
     Expr::EvalResult Result;
     return Operand->EvaluateAsInt(Result, TU.AST)
@@ -63,7 +70,8 @@ void widenVariable(Editor &Edits, const Expr *Stored) {
   if (mentionsIn(TU, Variable, bodyTokens(TU, TU.Code.function(Init))).size() >
           Uses.size() + 1 ||
       TU.text(Type.getSourceRange()).contains("const") ||
-      Variable->getType()->isReferenceType())
+      Variable->getType()->isReferenceType() ||
+      Variable->getType()->getAs<SubstTemplateTypeParmType>())
     Edits.decline(Variable->getLocation(),
                   "its type cannot simply be replaced");
   Edits.replace(Type.getSourceRange(), "size_t");

@@ -71,3 +71,9 @@ float perhaps_managed(Particle *all) {
   cudaDeviceSynchronize();
   return all[0].x;
 }
+
+void registered_elsewhere(Solver &solver, float *v) {
+  float *mapped;
+  cudaHostGetDevicePointer(&mapped, solver.weights, 0);
+  indexes<<<1, 4>>>(mapped, v);
+}

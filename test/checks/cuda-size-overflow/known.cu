@@ -45,3 +45,15 @@ void fits(float **p, int rows, int columns) {
   cudaMalloc(p, hash % 1024);
   cudaMemset(*p, hash, 4);
 }
+
+template <int Side> void chooses(float **p) {
+  if (Side < 1000)
+    cudaMalloc(p, Side * Side);
+}
+template void chooses<side>(float **);
+
+const size_t arena{1u * GIB * 4}; // SAFE: arena{static_cast<size_t>(1u) * GIB * 4}
+void reserve(float **p) {
+  static const size_t most = side * side; // SAFE: most = static_cast<size_t>(side) * side
+  cudaMalloc(p, arena + most);
+}

@@ -6,9 +6,13 @@ struct Buffer {
   float *data;
 };
 
+void *take(size_t bytes);
+template <typename T> T *pooled(size_t count) { return static_cast<T *>(take(count * sizeof(T))); }
+
 void grows(float **p, int rows, int columns, int depth) {
   cudaMalloc(p, rows * columns * depth * sizeof(float)); // SAFE: static_cast<size_t>(rows) * columns * depth
   Buffer cells(rows * columns); // FOUND: computed in 'int'
+  pooled<float>(rows * depth); // SAFE: pooled<float>(static_cast<size_t>(rows) * depth)
   int bytes = rows * sizeof(float); // SAFE: size_t bytes = rows
   cudaMalloc(p, bytes);
 }

@@ -33,6 +33,9 @@ struct OutsideObjects {
         UsedByHost.insert(Use.Pointer.Target);
       else if (Use.Pointer.space() != Space::Unknown)
         Placed.insert(Use.Node);
+    for (const ApiUse &Use : TU.get<MemoryFacts>().ApiUses)
+      if (const Reading *Given = Use[Role::Pointer])
+        Mapped.insert(Given->Target);
     for (const Launch &Start : TU.get<Calls>().Launches)
       for (const ParmVarDecl *Parameter : Start.Callee->parameters())
         if (const auto *Class = Parameter->getType()->getAsCXXRecordDecl())
@@ -40,6 +43,8 @@ struct OutsideObjects {
   }
 
   llvm::DenseSet<const Memory *> UsedByHost;
+  /// What a call such as cudaMemPrefetchAsync takes for the runtime's own.
+  llvm::DenseSet<const Memory *> Mapped;
   /// The arguments for which some caller shows where the memory is.
   llvm::DenseSet<const Expr *> Placed;
   llvm::DenseSet<const Decl *> CopiedToKernels;
@@ -56,7 +61,7 @@ static bool isInHostObject(const Access &Use, Unit &TU) {
       TU.get<RuntimeApi>().registersMemory())
     return false;
   const OutsideObjects &Seen = TU.get<OutsideObjects>();
-  if (Seen.Placed.contains(Use.Node))
+  if (Seen.Placed.contains(Use.Node) || Seen.Mapped.contains(Target))
     return false;
   const bool IsUsedByHost = Seen.UsedByHost.contains(Target);
   // Another file may put plain data into managed memory, and leave no trace.
