@@ -13,6 +13,11 @@ void grows(int *p, int n, int rows) {
   work<<<dim3(1, 1, n * rows), 32>>>(p, n); // FOUND: the grid's size along z
 }
 
+void optional(int *p, const int *shape) {
+  const int rows = shape ? shape[1] : 0;
+  work<<<dim3(1, rows), 32>>>(p, 0); // FOUND: exceeds 65535
+}
+
 void bounded(int *p, int n, int rows, int threads, unsigned char few, int height) {
   assert(n <= 1024);
   work<<<1, n>>>(p, n);

@@ -143,6 +143,10 @@ static bool isPlainData(const Expr *Size, const Unit &TU, unsigned Depth = 0) {
   if (const auto *Binary = dyn_cast<BinaryOperator>(Size))
     return isPlainData(Binary->getLHS(), TU, Depth + 1) &&
            isPlainData(Binary->getRHS(), TU, Depth + 1);
+  // A test for null clamps nothing.
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Size))
+    return asWritten(Choice->getCond())->getType()->isPointerType() &&
+           isPlainData(Choice->getTrueExpr(), TU, Depth + 1);
   if (const auto *Variable = dyn_cast_or_null<VarDecl>(variableOf(Size)))
     return isOnlyRead(Variable, TU);
   // A library's struct, such as cudaDeviceProp, describes the machine.
