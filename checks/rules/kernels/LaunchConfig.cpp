@@ -81,11 +81,16 @@ Diagnosis diagnose(const LaunchUse &Use, Unit &TU) {
                       *Meant, quote(Start.Callee), LargestBlock);
   else
     diagnoseDynamicMemory(Use, TU, Found);
-  if (Problem.empty() && TU.setting("UnboundedLaunches") == "true")
-    Problem = unboundedSize(Use, TU);
-  if (Problem.empty() && TU.setting("EmptyGrids") == "true")
-    Problem = emptyGrid(Use, TU);
   return Found;
+}
+
+/// What goes wrong only for some data, as far as the options ask for it.
+std::string riskOf(const LaunchUse &Use, Unit &TU) {
+  std::string Risk;
+  if (TU.setting("UnboundedLaunches") == "true")
+    Risk = unboundedSize(Use, TU);
+  return Risk.empty() && TU.setting("EmptyGrids") == "true" ? emptyGrid(Use, TU)
+                                                            : Risk;
 }
 
 Claim swapSizes(Unit &TU, const Launch &Start, bool IsCertain) {
@@ -102,12 +107,14 @@ public:
 private:
   void inspect(Unit &TU) override {
     llvm::DenseMap<const LaunchUse *, Diagnosis> Diagnoses;
+    llvm::SmallPtrSet<const Expr *, 4> Wrong;
     for (const auto &Found :
          faults(TU.get<MemoryFacts>().Launches, [&](const LaunchUse &Use) {
            return !(Diagnoses[&Use] = diagnose(Use, TU)).Problem.empty();
          })) {
       const Diagnosis &Seen = Diagnoses[&Found.Seen];
       const Launch &Start = Found.Seen.Site;
+      Wrong.insert(Start.Node);
       // A swap is wrong in the launch, whatever the callers pass.
       const Expr *Where =
           Seen.LooksSwapped && Seen.IsBlockCount ? Start.Node : Found.Where;
@@ -123,6 +130,13 @@ private:
       if (Seen.LooksSwapped && Where == Start.Node)
         Entry.fix(swapSizes(TU, Start, Seen.IsBlockCount && Seen.CannotRun));
     }
+    // Apart, or a risk in a helper would hide what one caller gets wrong.
+    for (const auto &Found :
+         faults(TU.get<MemoryFacts>().Launches, [&](const LaunchUse &Use) {
+           return !Wrong.contains(Use.Node) && !riskOf(Use, TU).empty();
+         }))
+      report(Found.Where, riskOf(Found.Seen, TU))
+          .notes(traceCalls(TU, Found.Seen, Found.Where).Notes);
   }
 };
 

@@ -20,3 +20,9 @@ void never_empty(int *p, int n, const cudaDeviceProp &device) {
     return;
   work<<<(n + 255) / 256, 256>>>(p, n);
 }
+
+#ifdef WITH_FAULT
+void start(int *p, int n, int threads) { work<<<n, threads>>>(p, n); }
+void certain(int *p) { start(p, 1, 2048); }
+#endif
+// RUN: %status 1 cuda-tidy %s --config="{CheckOptions: {cuda-tidy.EmptyGrids: true}}" -- -DWITH_FAULT | grep 'has 2048 threads'
