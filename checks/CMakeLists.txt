@@ -1,6 +1,8 @@
 add_layer(core core)
 add_layer(cuda cuda core)
 add_layer(symbolic analysis/symbolic)
+find_library(Z3_LIBRARY z3 REQUIRED)
+target_link_libraries(symbolic PRIVATE ${Z3_LIBRARY})
 add_layer(facts analysis/memory/facts symbolic cuda)
 add_layer(state analysis/memory/state facts)
 add_layer(models analysis/models state)

@@ -5,10 +5,13 @@
 #define CUDA_TIDY_RULES(RULE)                                                  \
   RULE(ByteCount)                                                              \
   RULE(ContainerInDeviceCode)                                                  \
+  RULE(DataRace) \
   RULE(DivergentBarrier)                                                       \
+  RULE(GridCoverage) \
   RULE(HostAccessToDeviceMemory)                                               \
   RULE(HostPointerInKernel)                                                    \
   RULE(HostThisCapture)                                                        \
+  RULE(ImplicitWarpSync) \
   RULE(IndexOverflow)                                                          \
   RULE(LaunchConfig)                                                           \
   RULE(MemcpyContainer)                                                        \
@@ -19,11 +22,13 @@
   RULE(MissingBarrier)                                                         \
   RULE(MissingSync)                                                            \
   RULE(Narrowing)                                                              \
+  RULE(OutOfBounds) \
   RULE(PointerIndirection)                                                     \
   RULE(PolymorphicArgument)                                                    \
   RULE(ShallowCopy)                                                            \
   RULE(SizeOverflow)                                                           \
   RULE(SymbolMisuse)                                                           \
+  RULE(ThreadIndex) \
   RULE(UninitializedMemory)                                                    \
   RULE(UseAfterFree)                                                           \
   RULE(WarpMask)                                                               \

@@ -38,6 +38,10 @@ public:
   Report &note(SourceLocation Loc, std::string Message);
   Report &notes(ArrayRef<Note> More);
   Report &notes(const Evidence &More);
+  Report &witness(std::optional<Witness> Shown) {
+    Found.Shown = std::move(Shown);
+    return *this;
+  }
   /// Offers a fix, or the reason why there is none.
   Report &fix(Claim Share);
   Report &fix(SharedClaim Share);

@@ -8,5 +8,6 @@
 namespace clang::cudatidy {
 
 std::string dumpMemory(Unit &TU);
+std::string dumpKernels(Unit &TU);
 
 } // namespace clang::cudatidy

@@ -86,6 +86,30 @@ struct Fix {
   bool operator==(const Fix &) const = default;
 };
 
+/// A launch with which a kernel shows a fault.
+struct Witness {
+  /// Along x, y and z.
+  using Triple = std::vector<int64_t>;
+  struct Number {
+    std::string Name;
+    int64_t Amount = 0;
+  };
+  struct Thread {
+    Triple BlockIndex;
+    Triple ThreadIndex;
+  };
+
+  std::string Kernel;
+  Triple Grid;
+  Triple Block;
+  std::optional<int64_t> SharedBytes;
+  /// Those that are left out are not known, or make no difference.
+  std::vector<Number> Arguments;
+  /// The bytes behind each pointer.
+  std::vector<Number> Buffers;
+  std::vector<Thread> Threads;
+};
+
 struct Finding {
   std::string Check;
   std::string Message;
@@ -98,6 +122,7 @@ struct Finding {
   /// Set when a NOLINT comment, a filter or a baseline hides the finding.
   bool Suppressed = false;
   bool IsError = false;
+  std::optional<Witness> Shown;
 };
 
 } // namespace clang::cudatidy

@@ -11,7 +11,7 @@ constexpr llvm::StringLiteral SettingPrefix = "cuda-tidy.";
 /// Any other name is taken for a misspelling.
 constexpr llvm::StringLiteral SettingNames[] = {
     "CheckMacro",       "DeviceAllocators",  "EmptyGrids",
-    "Exclude",          "ManagedAllocators", "PageableMemoryAccess",
+    "Exclude",          "LargeArrays", "ManagedAllocators", "PageableMemoryAccess",
     "PinnedAllocators", "UnboundedLaunches", "UnboundedSizes",
 };
 

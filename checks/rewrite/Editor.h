@@ -63,6 +63,9 @@ public:
   /// Removes a statement that only makes a call and checks its result.
   Editor &removeCallStatement(const Expr *Site, const std::string &When = "");
   Editor &removeDeclaration(const VarDecl *Variable);
+  /// Moves a statement of one line to just before another. The caller sees to
+  /// it that it means the same there.
+  Editor &moveBefore(const Stmt *Moved, const Stmt *Place);
   /// Includes <Header> in the file of Near, unless it is there.
   Editor &include(SourceLocation Near, StringRef Header, std::string When = "");
 

@@ -142,6 +142,23 @@ Editor &Editor::removeDeclaration(const VarDecl *Variable) {
   return removeLines(Span, "");
 }
 
+Editor &Editor::moveBefore(const Stmt *Moved, const Stmt *Place) {
+  TokenSpan Span = TU.Raw.in(Moved->getSourceRange());
+  if (Span && !Span.Last->isAnyOf({";", "}"}))
+    ++Span.Last;
+  if (!Span || !Moved->getBeginLoc().isFileID() || Span.First[-1].InDirective ||
+      llvm::any_of(Span, [](const RawToken &Each) { return Each.InDirective; }))
+    return decline(Moved->getBeginLoc(), "this statement cannot be moved");
+  // Comments inside it would swallow the rest of the line.
+  std::string Line;
+  for (const RawToken &Each : Span) {
+    if (!Line.empty() && (&Each)[-1].end() != Each.Loc)
+      Line += ' ';
+    Line += TokenSpan{&Each, &Each}.text();
+  }
+  return addLineBefore(Place, Line).removeLines(Span, "");
+}
+
 Editor &Editor::removeLines(TokenSpan Span, const std::string &When) {
   SourceLocation Begin = Span.First->Loc;
   SourceLocation End = afterComment(TU.Sources, Span.Last);

@@ -117,6 +117,8 @@ Value<Dump>
     Dumped("dump", "stage", Reports, "Print this in place of findings",
            cl::values(clEnumValN(Dump::Memory, "memory",
                                  "What the code does with memory"),
+                      clEnumValN(Dump::Kernels, "kernels",
+                                 "The model of each kernel, and its launches"),
                       clEnumValN(Dump::Time, "time",
                                  "Where the time goes, as a Chrome trace")));
 Value Explain("explain", "check", Reports, "Print a check's page, and exit");

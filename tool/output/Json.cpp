@@ -18,6 +18,26 @@ static json::Array describe(const Summary &Run, ArrayRef<Note> Notes) {
   return All;
 }
 
+static json::Object describe(ArrayRef<Witness::Number> Numbers) {
+  json::Object All;
+  for (const auto &[Name, Value] : Numbers)
+    All[asUtf8(Name)] = Value;
+  return All;
+}
+
+static json::Object describe(const Witness &Shown) {
+  json::Array Threads;
+  for (const auto &[Block, Thread] : Shown.Threads)
+    Threads.push_back(json::Object{{"blockIdx", Block}, {"threadIdx", Thread}});
+  return json::Object{{"kernel", asUtf8(Shown.Kernel)},
+                      {"grid", Shown.Grid},
+                      {"block", Shown.Block},
+                      {"sharedBytes", Shown.SharedBytes},
+                      {"arguments", describe(Shown.Arguments)},
+                      {"bufferBytes", describe(Shown.Buffers)},
+                      {"threads", std::move(Threads)}};
+}
+
 static json::Array describe(const Summary &Run,
                             const std::set<LimitReached> &Limits) {
   json::Array All;
@@ -60,6 +80,8 @@ void printJson(const Summary &Run, raw_ostream &Out) {
     Entry["fingerprint"] = Run.fingerprintOf(Found);
     Entry["notes"] = describe(Run, Found.Notes);
     Entry["fix"] = describe(Run, Found.Remedy);
+    if (Found.Shown)
+      Entry["witness"] = describe(*Found.Shown);
     Findings.push_back(std::move(Entry));
   }
   Out << llvm::formatv(

@@ -18,6 +18,8 @@ static Interval valuesOf(const Operation &Made) {
   const Interval Left = Made.Left.values();
   const Interval Right = Made.Right.values();
   const int64_t Divisor = Made.Right.constant().value_or(0);
+  if (Made.Is == BO_Comma)
+    return {};
   if (Made.Is == BO_Mul)
     return Left * Right;
   if (Made.Is == BO_Div && Divisor > 0)
@@ -29,21 +31,27 @@ static Interval valuesOf(const Operation &Made) {
     return {Left.Low < 0 ? 1 - Divisor : 0, Divisor - 1};
   if (Made.Is == BO_And && Right.Low >= 0)
     return {0, Right.High};
-  if (BinaryOperator::isComparisonOp(Made.Is))
+  if (BinaryOperator::isComparisonOp(Made.Is) ||
+      BinaryOperator::isLogicalOp(Made.Is))
     return {0, 1};
   return {Left.Low >= 0 && Right.Low >= 0 ? 0 : INT64_MIN};
 }
 
 Term Atoms::resultOf(Operation Made) {
+  // Those who read a term recurse into it.
+  constexpr unsigned Deepest = 200;
+  unsigned Depth = 1;
+  for (const Term *Operand : {&Made.Left, &Made.Right})
+    for (const Term::Addend &Each : Operand->addends())
+      Depth = std::max(Depth, Each.Of->Depth + 1);
+  if (Depth > Deepest)
+    return within(valuesOf(Made));
   const auto [Known, IsNew] = Results.try_emplace(std::move(Made));
   if (IsNew) {
     const Operation &Kept = Known->first;
-    unsigned Newest = 0;
-    for (const Term *Operand : {&Kept.Left, &Kept.Right})
-      for (const Term::Addend &Each : Operand->addends())
-        Newest = std::max(Newest, Each.Of->Newest);
-    Known->second =
-        &All.emplace_back(Atom{latest() + 1, Newest, valuesOf(Kept), &Kept});
+    Known->second = &All.emplace_back(
+        Atom{latest() + 1, std::max(Kept.Left.newest(), Kept.Right.newest()),
+             valuesOf(Kept), &Kept, Depth});
   }
   return Term::of(Known->second);
 }

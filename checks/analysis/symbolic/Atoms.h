@@ -22,6 +22,10 @@ public:
   Term opaque(BinaryOperatorKind Is, const Term &Left, const Term &Right) {
     return resultOf({Is, Left, Right});
   }
+  /// Some function of two terms, such as any arithmetic on floating values.
+  Term mix(const Term &Left, const Term &Right) {
+    return resultOf({BO_Comma, Left, Right});
+  }
   /// A term as a variable of some width holds it. One of 32 bits or more is
   /// taken to be wide enough, unless the term is a constant.
   Term convert(const Term &Number, Width Type);

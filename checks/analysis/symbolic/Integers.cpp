@@ -50,6 +50,10 @@ std::optional<int64_t> fold(BinaryOperatorKind Operation, int64_t Left,
     return Left == Right;
   case BO_NE:
     return Left != Right;
+  case BO_LAnd:
+    return Left != 0 && Right != 0;
+  case BO_LOr:
+    return Left != 0 || Right != 0;
   default:
     return std::nullopt;
   }

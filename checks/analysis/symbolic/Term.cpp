@@ -61,6 +61,30 @@ Term Term::upTo(unsigned Id) const {
   return Older;
 }
 
+unsigned Term::newest() const {
+  unsigned Newest = 0;
+  for (const Addend &Each : Addends)
+    Newest = std::max(Newest, Each.Of->Newest);
+  return Newest;
+}
+
+llvm::SmallVector<const Atom *> Term::unknowns() const {
+  llvm::SmallVector<const Atom *> Found;
+  llvm::SmallPtrSet<const Atom *, 16> Seen;
+  llvm::SmallVector<const Term *> Left{this};
+  while (!Left.empty())
+    for (const auto &[Of, Multiple] : Left.pop_back_val()->Addends) {
+      if (!Seen.insert(Of).second)
+        continue;
+      if (Of->Of)
+        llvm::append_values(Left, &Of->Of->Left, &Of->Of->Right);
+      else
+        Found.push_back(Of);
+    }
+  std::ranges::sort(Found, {}, &Atom::Id);
+  return Found;
+}
+
 Term Term::operator+(const Term &Other) const {
   Term Sum = *this;
   Sum.Fixed = plus(Fixed, Other.Fixed);
@@ -124,7 +148,8 @@ bool Term::mayEqual(const Term &Other) const {
   return Step == 0 ? Gap.Fixed == 0 : Gap.Fixed % Step == 0;
 }
 
-std::string Term::spell(llvm::function_ref<unsigned(const Atom *)> Name) const {
+std::string Term::spell(llvm::function_ref<std::string(const Atom *)> Name,
+ unsigned Depth) const {
   std::string Text;
   auto Add = [&](int64_t Multiple, llvm::StringRef Factor) {
     if (!Text.empty())
@@ -136,12 +161,11 @@ std::string Term::spell(llvm::function_ref<unsigned(const Atom *)> Name) const {
       Text += std::to_string(Size) + (Factor.empty() ? "" : "*");
     Text += Factor;
   };
-  // An operand that is a result in turn is left out, to keep the text short.
   auto Operand = [&](const Term &Whole) {
-    if (llvm::any_of(Whole.Addends, [](auto &Each) { return Each.Of->Of; }))
+    if (Depth == 1 && llvm::any_of(Whole.Addends, [](auto &Each) { return Each.Of->Of; }))
       return std::string("...");
-    const std::string Inner = Whole.spell(Name);
-    return Inner.find(' ') == std::string::npos ? Inner : "(" + Inner + ")";
+    const std::string Inner = Whole.spell(Name, Depth - 1);
+    return Whole.soleAtom() || Inner.find(' ') == std::string::npos ? Inner : "(" + Inner + ")";
   };
   for (const auto &[Of, Multiple] : Addends) {
     if (const Operation *Made = Of->Of) {
@@ -151,7 +175,7 @@ std::string Term::spell(llvm::function_ref<unsigned(const Atom *)> Name) const {
                                   Operand(Made->Right))
                         .str());
     } else {
-      Add(Multiple, "$" + std::to_string(Name(Of)));
+      Add(Multiple, Name(Of));
     }
   }
   if (Fixed != 0 || Text.empty())

@@ -23,6 +23,8 @@ struct Atom {
   Interval Values;
   /// Null for an unknown.
   const Operation *Of = nullptr;
+  /// How many operations lie inside one another in it.
+  unsigned Depth = 0;
 };
 
 class Term {
@@ -55,6 +57,11 @@ public:
   /// The constant, and the part that has only unknowns up to an Id.
   Term upTo(unsigned Id) const;
 
+  /// The Id of the latest unknown that it depends on.
+  unsigned newest() const;
+  /// The unknowns that it depends on, oldest first.
+  llvm::SmallVector<const Atom *> unknowns() const;
+
   Term operator+(const Term &Other) const;
   Term operator-(const Term &Other) const { return *this + Other * -1; }
   Term operator*(int64_t Factor) const;
@@ -69,8 +76,9 @@ public:
   /// Whether some value of the atoms could make the two the same.
   bool mayEqual(const Term &Other) const;
 
-  /// Such as `4*$1 + 8`. Name numbers the unknowns.
-  std::string spell(llvm::function_ref<unsigned(const Atom *)> Name) const;
+  /// Such as `4*n + 8`. Operations that lie more than Depth deep are left out.
+  std::string spell(llvm::function_ref<std::string(const Atom *)> Name,
+                    unsigned Depth = 1) const;
 
   bool operator==(const Term &) const = default;
   bool operator<(const Term &Other) const {

@@ -4,8 +4,15 @@
 
 namespace clang::cudatidy {
 
-static StringRef classNameOf(const Expr *Object) {
-  return nameOf(Object->getType()->getAsCXXRecordDecl());
+std::optional<Coordinate::Of> coordinatesIn(const Expr *Object) {
+  static constexpr std::array<StringRef, 4> Classes{
+      "__cuda_builtin_threadIdx_t", "__cuda_builtin_blockIdx_t",
+      "__cuda_builtin_blockDim_t", "__cuda_builtin_gridDim_t"};
+  const auto *Class =
+      llvm::find(Classes, nameOf(Object->getType()->getAsCXXRecordDecl()));
+  if (Class == Classes.end())
+    return std::nullopt;
+  return static_cast<Coordinate::Of>(Class - Classes.begin());
 }
 
 std::optional<Coordinate> coordinateOf(const Expr *Value) {
@@ -13,17 +20,11 @@ std::optional<Coordinate> coordinateOf(const Expr *Value) {
   const auto *Property =
       Pseudo ? dyn_cast<MSPropertyRefExpr>(Pseudo->getSyntacticForm())
              : nullptr;
-  if (!Property)
-    return std::nullopt;
-  static constexpr std::array<StringRef, 4> Classes{
-      "__cuda_builtin_threadIdx_t", "__cuda_builtin_blockIdx_t",
-      "__cuda_builtin_blockDim_t", "__cuda_builtin_gridDim_t"};
-  const auto *Class = llvm::find(Classes, classNameOf(Property->getBaseExpr()));
-  if (Class == Classes.end())
+  const auto Is = Property ? coordinatesIn(Property->getBaseExpr()) : std::nullopt;
+  if (!Is)
     return std::nullopt;
   return Coordinate{
-      static_cast<Coordinate::Of>(Class - Classes.begin()),
-      static_cast<unsigned>(nameOf(Property->getPropertyDecl())[0] - 'x')};
+      *Is, static_cast<unsigned>(nameOf(Property->getPropertyDecl())[0] - 'x')};
 }
 
 Intrinsic intrinsicOf(const Call &Site, const Unit &TU) {
@@ -38,12 +39,7 @@ Intrinsic intrinsicOf(const Call &Site, const Unit &TU) {
     return Intrinsic::MaskedWarp;
   if (Name.starts_with("atomic") && !Site.Object && !Site.Arguments.empty())
     return Intrinsic::Atomic;
-  const Expr *Group = Site.Object ? Site.Object : Site.argument(0);
-  if (!Group || classNameOf(Group->IgnoreParenImpCasts()) != "thread_block")
-    return Intrinsic::None;
-  return Name == "sync"          ? Intrinsic::Barrier
-         : Name == "thread_rank" ? Intrinsic::BlockRank
-                                 : Intrinsic::None;
+  return Intrinsic::None;
 }
 
 bool isSharedVariable(const ValueDecl *Variable) {
@@ -57,34 +53,6 @@ std::optional<int64_t> launchBoundOf(const FunctionDecl *Kernel,
   const auto Most =
       Bounds ? constantOf(Bounds->getMaxThreads(), TU) : std::nullopt;
   return Most > 0 ? Most : std::nullopt;
-}
-
-/// The variable from which an address is computed.
-static const ValueDecl *baseOf(const Expr *Address, const Unit &TU) {
-  constexpr int Deepest = 8;
-  for (int Depth = 0; Depth < Deepest; ++Depth) {
-    if (Address->getType()->isPointerType())
-      Address = definingValue(Address, TU);
-    const auto *Unary = dyn_cast<UnaryOperator>(Address);
-    const auto *Sum = dyn_cast<BinaryOperator>(Address);
-    const Expr *Inner = Unary ? Unary->getSubExpr()
-                        : Sum ? Sum->getLHS()
-                              : subscriptOf(Address).Base;
-    if (!Inner)
-      break;
-    Address = withoutCasts(Inner);
-  }
-  return variableOf(Address);
-}
-
-bool seedsCompareAndSwap(const Expr *Load, const Unit &TU) {
-  return llvm::any_of(
-      TU.Code.statementsOf(TU.Code.function(Load)), [&](const Stmt *Node) {
-        const std::optional<Call> Site = callOf(Node);
-        return Site && intrinsicOf(*Site, TU) == Intrinsic::Atomic &&
-               Site->Arguments.size() == 3 && baseOf(Load, TU) &&
-               baseOf(Site->Arguments[0], TU) == baseOf(Load, TU);
-      });
 }
 
 } // namespace clang::cudatidy

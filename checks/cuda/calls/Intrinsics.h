@@ -19,6 +19,8 @@ struct Coordinate {
 };
 
 std::optional<Coordinate> coordinateOf(const Expr *Value);
+/// Which of the built-in variables an object is.
+std::optional<Coordinate::Of> coordinatesIn(const Expr *Object);
 
 enum class Intrinsic : uint8_t {
   None,
@@ -27,8 +29,6 @@ enum class Intrinsic : uint8_t {
   /// Waits for the lanes that its first argument names.
   MaskedWarp,
   Atomic,
-  /// The position of the thread in its block.
-  BlockRank,
 };
 
 Intrinsic intrinsicOf(const Call &Site, const Unit &TU);
@@ -38,9 +38,5 @@ bool isSharedVariable(const ValueDecl *Variable);
 /// The most threads that the kernel's __launch_bounds__ allow.
 std::optional<int64_t> launchBoundOf(const FunctionDecl *Kernel,
                                      const Unit &TU);
-
-/// Whether a load only starts a compare-and-swap loop, which copes with a stale
-/// value.
-bool seedsCompareAndSwap(const Expr *Load, const Unit &TU);
 
 } // namespace clang::cudatidy

@@ -1,4 +1,4 @@
-#include "checks/analysis/kernel/ThreadDependence.h"
+#include "checks/analysis/kernel/Kernels.h"
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/rewrite/Editor.h"
@@ -43,7 +43,7 @@ void diagnoseDynamicMemory(const LaunchUse &Use, Unit &TU, Diagnosis &Found) {
       Use.SharedBytes ? Use.SharedBytes->constant() : std::nullopt;
   if (!Bytes)
     return;
-  const DynamicUse Needed = TU.get<ThreadDependence>().dynamicUseOf(Use);
+  const DynamicUse Needed = TU.get<Kernels>().dynamicUseOf(Use);
   if (!Needed.Node || Needed.Bytes <= *Bytes)
     return;
   Found.Unserved = Needed;
@@ -51,11 +51,11 @@ void diagnoseDynamicMemory(const LaunchUse &Use, Unit &TU, Diagnosis &Found) {
       *Bytes == 0
           ? formatv("{0} uses the extern __shared__ array {1}, but this "
                     "launch gives it no memory",
-                    quote(Start.Callee), quote(Needed.Variable))
+                    quote(Start.Callee), Needed.Variable)
                 .str()
           : formatv("{0} uses at least {1} bytes of the extern __shared__ "
                     "array {2}, but this launch gives it {3}",
-                    quote(Start.Callee), Needed.Bytes, quote(Needed.Variable),
+                    quote(Start.Callee), Needed.Bytes, Needed.Variable,
                     *Bytes)
                 .str();
 }

@@ -1,4 +1,4 @@
-#include "checks/analysis/kernel/ThreadDependence.h"
+#include "checks/analysis/kernel/Kernels.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/types/ExecutionSpace.h"
 #include "checks/rewrite/Editor.h"
@@ -6,19 +6,19 @@
 namespace clang::cudatidy {
 namespace {
 
-Claim fixFor(Unit &TU, const Race &Seen) {
+Claim fixFor(Unit &TU, const KernelFault &Seen, const Expr *Where) {
   Editor Edits(TU, "wait for the block first");
-  if (!Seen.Between)
+  const Stmt *Between = Seen.statement(Seen.Between);
+  if (!Between)
     return Edits
-        .decline(Seen.Second.Node->getBeginLoc(),
+        .decline(Where->getBeginLoc(),
                  "there is no place between the two that every thread reaches")
         .finish();
-  // A helper may have other callers, which not all threads reach.
-  if (!isKernel(TU.Code.function(Seen.Between)))
+  // A helper may have other callers, which not all threads reach. In a sample,
+  // all may reach what only some do with other sizes.
+  if (!isKernel(TU.Code.function(Between)) || Seen.IsSampled)
     Edits.guess();
-  return Edits.addLineBefore(Seen.Between, "__syncthreads();")
-      .groupAt(Seen.Between)
-      .finish();
+  return Edits.addLineBefore(Between, "__syncthreads();").groupAt(Between).finish();
 }
 
 class MissingBarrierCheck : public Check {
@@ -28,30 +28,38 @@ public:
 private:
   void inspect(Unit &TU) override {
     llvm::SmallPtrSet<const Expr *, 8> Reported;
-    for (const ThreadFacts *Facts : TU.get<ThreadDependence>().cooperating())
-      for (const Race &Seen : Facts->Races)
-        if (Reported.insert(Seen.Second.Node).second)
-          report(Seen.Second.Node,
-                 formatv("{0} is {1} here while another thread may still be "
-                         "{2} it, because no barrier lies between the two",
-                         quote(Seen.Variable),
-                         Seen.Second.Writes ? "written" : "read",
-                         Seen.First.Writes ? "writing" : "reading"))
-              .note(Seen.First.Node->getBeginLoc(),
-                    formatv("thread {0} {1} here what thread {2} then {3}",
-                            Seen.First.Thread,
-                            Seen.First.Writes ? "writes" : "reads",
-                            Seen.Second.Thread,
-                            Seen.Second.Writes ? "writes" : "reads"))
-              .fix(fixFor(TU, Seen));
+    for (const KernelFault *Seen :
+         TU.get<Kernels>().faults({FaultKind::MissingBarrier})) {
+      // An accessor is not at fault, but the code that calls it.
+      const Expr *Through =
+          Seen->Between ? Seen->Code->callTo(Seen->At, Seen->Between) : nullptr;
+      const Expr *Where = Through ? Through : Seen->node();
+      if (!Reported.insert(Where).second)
+        continue;
+      const bool Writes = Seen->Actors[0].Writes;
+      const bool Wrote = Seen->Actors[1].Writes;
+      Report &Entry =
+          report(Where, formatv("{0} is {1} here while another thread may still be "
+                                "{2} it, because no {3} lies between the two",
+                                Seen->buffer(), Writes ? "written" : "read",
+                                Wrote ? "writing" : "reading",
+                                Seen->IsAboutWarps ? "barrier or __syncwarp" : "barrier"));
+      Entry
+          .note(Seen->other()->getBeginLoc(),
+                formatv("{0}{1} {2} here what {3} then {4}", Seen->circumstances(),
+                        Seen->actor(1), Wrote ? "writes" : "reads", Seen->actor(0),
+                        Writes ? "writes" : "reads"))
+          .witness(Seen->witness())
+          .fix(fixFor(TU, *Seen, Where));
+    }
   }
 };
 
 } // namespace
 
 extern const Rule MissingBarrier{
-    "cuda-missing-barrier", Enabled::OptIn, Fixes::Safe,
-    "Two threads use the same shared memory with no barrier in between.",
+    "cuda-missing-barrier", Enabled::ByDefault, Fixes::Safe,
+    "Two threads of a block use the same memory with no barrier in between.",
     make<MissingBarrierCheck>};
 
 } // namespace clang::cudatidy

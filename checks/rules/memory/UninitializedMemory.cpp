@@ -1,3 +1,4 @@
+#include "checks/analysis/kernel/Kernels.h"
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/rewrite/CheckMacro.h"
@@ -43,6 +44,12 @@ public:
 
 private:
   void inspect(Unit &TU) override {
+    for (const KernelFault *Seen : TU.get<Kernels>().faults({FaultKind::UnsetShared}))
+      report(Seen->node(),
+             formatv("{0} reads element {1} of the shared {2}, which nothing has "
+                     "written, so its value is arbitrary",
+                     Seen->actor(0), Seen->Element, Seen->buffer()))
+          .witness(Seen->witness());
     llvm::SmallPtrSet<const Memory *, 8> Reported;
     llvm::DenseSet<const Expr *> Updates;
     for (const Access &Each : TU.get<MemoryFacts>().Accesses)
@@ -71,7 +78,7 @@ private:
 
 extern const Rule UninitializedMemory{
     "cuda-uninitialized-memory", Enabled::OptIn, Fixes::Unsafe,
-    "Fresh device memory is read or accumulated into.",
+    "Fresh device or shared memory is read or accumulated into.",
     make<UninitializedMemoryCheck>};
 
 } // namespace clang::cudatidy

@@ -8,7 +8,7 @@
 namespace clang::cudatidy {
 
 /// What to print about a file, in place of its findings.
-enum class Dump : uint8_t { Nothing, Memory, Time };
+enum class Dump : uint8_t { Nothing, Memory, Kernels, Time };
 
 struct Job {
   Command Build;

@@ -172,6 +172,8 @@ private:
     Unit &Learnt = Checks.front()->unit();
     if (Task.Shows == Dump::Memory)
       Result.Dumped = dumpMemory(Learnt);
+    if (Task.Shows == Dump::Kernels)
+      Result.Dumped = dumpKernels(Learnt);
     Result.Limits = Learnt.get<Limits>().All;
   }
 

@@ -43,8 +43,12 @@ CUDA_TIDY_FIELDS(LimitReached, Name, Where)
 CUDA_TIDY_FIELDS(Edit, Path, Offset, Length, Text)
 CUDA_TIDY_FIELDS(EditList, Shared)
 CUDA_TIDY_FIELDS(Fix, Title, Safe, Edits)
+CUDA_TIDY_FIELDS(Witness::Number, Name, Amount)
+CUDA_TIDY_FIELDS(Witness::Thread, BlockIndex, ThreadIndex)
+CUDA_TIDY_FIELDS(Witness, Kernel, Grid, Block, SharedBytes, Arguments, Buffers,
+                 Threads)
 CUDA_TIDY_FIELDS(Finding, Check, Message, Where, Notes, Remedy, Group,
-                 Suppressed, IsError)
+                 Suppressed, IsError, Shown)
 CUDA_TIDY_FIELDS(Claim::Piece, When, Text)
 CUDA_TIDY_FIELDS(Claim::Draft, Where, Pieces, Separator)
 CUDA_TIDY_FIELDS(Claim::Veto, When, Why)

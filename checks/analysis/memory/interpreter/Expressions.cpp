@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/interpreter/Interpreter.h"
+#include "checks/cuda/values/Floats.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {
@@ -49,6 +50,36 @@ Value Expressions::evalMember(const MemberExpr *Member) {
              : Place;
 }
 
+/// Floating values are unknown, but for `ceil` of a quotient of whole numbers,
+/// which is how many grids are sized.
+Value Expressions::evalCeiling(const Expr *Node) {
+  const std::optional<Call> Site = callOf(withoutCasts(Node));
+  const Expr *Inner = Site && isMathCall(*Site, {"ceil"}, TU)
+                          ? withoutCasts(Site->Arguments[0])
+                          : nullptr;
+  if (Inner && Inner->getType()->isIntegerType())
+    return valueOf(Inner);
+  const auto *Quotient = dyn_cast_or_null<BinaryOperator>(Inner);
+  if (!Quotient || Quotient->getOpcode() != BO_Div) {
+    eval(Node);
+    return {};
+  }
+  auto WholeValueOf = [&](const Expr *Operand) -> std::optional<Term> {
+    Operand = withoutCasts(Operand);
+    if (const auto *Literal = dyn_cast<FloatingLiteral>(Operand);
+        Literal && Literal->getValue().isInteger() &&
+        Literal->getValueAsApproximateDouble() <= INT32_MAX)
+      return static_cast<int64_t>(Literal->getValueAsApproximateDouble());
+    const Value Given = valueOf(Operand);
+    return Operand->getType()->isIntegerType() ? Given.amount() : std::nullopt;
+  };
+  const std::optional<Term> Count = WholeValueOf(Quotient->getLHS());
+  const std::optional<Term> Divisor = WholeValueOf(Quotient->getRHS());
+  return Count && Divisor
+             ? Value::number(Fresh.apply(BO_Div, *Count + *Divisor - 1, *Divisor))
+             : Value();
+}
+
 Value Expressions::evalCast(const CastExpr *Cast) {
   const Expr *Operand = Cast->getSubExpr();
   switch (Cast->getCastKind()) {
@@ -91,6 +122,8 @@ Value Expressions::evalCast(const CastExpr *Cast) {
   case CK_ConstructorConversion:
   case CK_IntegralToPointer:
     return eval(Operand);
+  case CK_FloatingToIntegral:
+    return Mem.convert(evalCeiling(Operand), Cast->getType());
   case CK_ToVoid:
     eval(Operand);
     return {};

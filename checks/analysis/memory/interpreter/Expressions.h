@@ -20,6 +20,7 @@ public:
 private:
   Value evalName(const DeclRefExpr *Name);
   Value evalMember(const MemberExpr *Member);
+  Value evalCeiling(const Expr *Node);
   Value evalCast(const CastExpr *Cast);
   Value evalUnary(const UnaryOperator *Unary);
   Value evalBinary(const BinaryOperator *Binary);

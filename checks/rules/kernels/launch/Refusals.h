@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/analysis/kernel/ThreadDependence.h"
+#include "checks/analysis/kernel/Kernels.h"
 #include "checks/cuda/calls/Intrinsics.h"
 
 namespace clang::cudatidy {

@@ -1,8 +1,8 @@
-#include "checks/analysis/kernel/Alignment.h"
+#include "checks/analysis/kernel/launch/Alignment.h"
 #include "checks/core/Mentions.h"
 #include "checks/cuda/calls/Intrinsics.h"
 
-namespace clang::cudatidy {
+namespace clang::cudatidy::kernel {
 
 /// A remainder by less than this is about vector loads, and not about blocks.
 static constexpr int64_t SmallestSide = 8;
@@ -95,29 +95,29 @@ static bool isWholeAt(const LaunchUse &Start, const Term &Bound) {
          Start.Path.hasDivisor(Bound, SmallestSide);
 }
 
-SmallVector<const ParmVarDecl *>
-alignedParameters(const FunctionDecl *Kernel,
-                  ArrayRef<const LaunchUse *> Launches, Unit &TU) {
-  SmallVector<const ParmVarDecl *> Found;
-  AssertedMultiples &Asserted = TU.get<AssertedMultiples>();
-  for (const auto &[Index, Parameter] : llvm::enumerate(Kernel->parameters())) {
-    auto IsWhole = [&](const LaunchUse *Start) {
-      if (Index >= Start->Arguments.size())
-        return false;
-      const std::optional<Term> &Given = Start->Arguments[Index].Number;
-      const ValueDecl *Passed = variableOf(Start->Site.Arguments[Index]);
-      // A test that is only one part of a condition leaves no fact on the path.
-      return (Given && isWholeAt(*Start, *Given)) ||
-             hasRemainderTest(Passed, TU) ||
-             Asserted.contain(TU.Code.function(Start->Node), nameOf(Passed));
-    };
-    if (Parameter->getType()->isIntegerType() &&
-        (hasRemainderTest(Parameter, TU) ||
-         Asserted.contain(Kernel, nameOf(Parameter)) ||
-         llvm::any_of(Launches, IsWhole)))
-      Found.push_back(Parameter);
-  }
-  return Found;
+bool isCheckedMultiple(const FunctionDecl *Kernel, unsigned Parameter,
+                       const LaunchUse *Start, Unit &TU) {
+  auto IsChecked = [&](const ValueDecl *Variable, const FunctionDecl *Scope) {
+    return hasRemainderTest(Variable, TU) ||
+           TU.get<AssertedMultiples>().contain(Scope, nameOf(Variable));
+  };
+  // A test that is only one part of a condition leaves no fact on the path.
+  return IsChecked(Kernel->getParamDecl(Parameter), Kernel) ||
+         (Start && Parameter < Start->Site.Arguments.size() &&
+          IsChecked(variableOf(Start->Site.Arguments[Parameter]),
+                    TU.Code.function(Start->Node)));
 }
 
-} // namespace clang::cudatidy
+bool isAligned(const FunctionDecl *Kernel, unsigned Parameter,
+               ArrayRef<const LaunchUse *> Launches, Unit &TU) {
+  return isCheckedMultiple(Kernel, Parameter, nullptr, TU) ||
+         llvm::any_of(Launches, [&](const LaunchUse *Start) {
+           if (Parameter >= Start->Arguments.size())
+             return false;
+           const std::optional<Term> &Given = Start->Arguments[Parameter].Number;
+           return (Given && isWholeAt(*Start, *Given)) ||
+                  isCheckedMultiple(Kernel, Parameter, Start, TU);
+         });
+}
+
+} // namespace clang::cudatidy::kernel

@@ -1,0 +1,244 @@
+#include "checks/analysis/kernel/Trials.h"
+#include "checks/analysis/kernel/passes/Passes.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace clang::cudatidy::kernel {
+
+using Kind = Fault::Kind;
+
+namespace {
+/// The runs of one launch, each made when it is first asked for.
+class Trial {
+public:
+  Trial(const Model &Kernel, const Binding &Bound, Verdict &Out)
+      : Kernel(Kernel), Bound(Bound), Out(Out) {}
+
+  void judge();
+
+private:
+  const Faults &faultsIn(Sample Which);
+  const Fault *find(const Fault &Sought, Sample Which);
+  void judgeOpen(const Fault &Seen);
+  void judgeSampled(const Fault &Seen);
+
+  const Model &Kernel;
+  const Binding &Bound;
+  Verdict &Out;
+  std::map<Sample, Faults> Results;
+};
+
+class Overflows : public Observer {
+public:
+  explicit Overflows(Verdict &Out) : Out(Out) {}
+
+private:
+  void multiply(BlockRun &Run, const Product &Made) override {
+    // The limits of the hardware may be enough.
+    if (Made.Value.values().High <= Interval::of(Made.Type).High)
+      Out.Wraps.try_emplace(Made.At, false);
+    if (!Run.Setting.IsBlockKnown || llvm::is_contained(Run.Setting.Grid, std::nullopt))
+      return;
+    const Lanes Value = Run.Values.of(Made.Value);
+    if (Value->Rests != Basis::Known)
+      return;
+    const auto [Least, Most] = std::ranges::minmax(Value->Numbers);
+    bool &Wraps = Out.Wraps[Made.At];
+    if (!Interval::of(Made.Type).contains({std::max<int64_t>(Least, 0), Most}))
+      for (const unsigned Thread : Run.Now.members())
+        Wraps |= (*Value)[Thread] > Interval::of(Made.Type).High;
+  }
+
+  Verdict &Out;
+};
+
+class DynamicNeeds : public Observer {
+public:
+  std::pair<const Access *, int64_t> Most{};
+
+private:
+  void access(BlockRun &Run, const Access &Use) override {
+    if (Run.Kernel.Buffers[Use.Buffer].Is != Buffer::Kind::Dynamic ||
+        Run.Now.Parted.IsOptional)
+      return;
+    int64_t Bytes = 1;
+    if (const Lanes Offset = Run.Values.of(Use.Offset);
+        Offset->Rests == Basis::Known && Run.Setting.IsBlockKnown && !Run.Now.Assumed)
+      for (const unsigned Thread : Run.Now.members())
+        Bytes = std::max(Bytes, (*Offset)[Thread] + Use.Bytes);
+    if (Bytes > Most.second)
+      Most = {&Use, Bytes};
+  }
+};
+} // namespace
+
+/// A block other than the first that updates a place that the first does, where
+/// the offset folds the grid onto fewer places.
+static std::optional<Triple> collidingBlock(const Model &Kernel,
+                                            const Scenario &Setting) {
+  const Term Block = Kernel.coordinate(Coordinate::Of::Block, 0);
+  for (const Access &Use : Kernel.Accesses) {
+    if (Use.How != Access::Use::Update || Setting.Grid[0] <= 2 ||
+        !Kernel.isPure(Use.Offset) || Use.Offset.addends().size() != 1)
+      continue;
+    const Operation *Fold = Use.Offset.addends()[0].Of->Of;
+    Assignment Fixed = Setting.forBlock(Kernel, {});
+    for (const unsigned Axis : llvm::seq(3U))
+      Fixed[Kernel.coordinate(Coordinate::Of::Thread, Axis).soleAtom()] = 0;
+    const std::optional<int64_t> First = evaluate(Use.Offset, Fixed);
+    if (!Fold || Fold->Is != BO_Rem || !First ||
+        !Kernel.restsOn(Use.Offset, Coordinate::Of::Block, 0))
+      continue;
+    const Term Thread = Kernel.coordinate(Coordinate::Of::Thread, 0);
+    Fixed.erase(Block.soleAtom());
+    Fixed.erase(Thread.soleAtom());
+    using Says = Constraint::Says;
+    if (const auto Found = solve({{Use.Offset - *First, Says::Zero},
+                                  {Block - 1, Says::NotNegative},
+                                  {Term(*Setting.Grid[0] - 1) - Block, Says::NotNegative},
+                                  {Term(Setting.Block[0] - 1) - Thread, Says::NotNegative}},
+                                 Fixed))
+      return Triple{Found->lookup(Block.soleAtom())};
+  }
+  return std::nullopt;
+}
+
+/// The first block, and the last, where the data runs out.
+static SmallVector<Triple> blocksToRun(const Model &Kernel, const Scenario &Setting) {
+  const bool Updates = llvm::any_of(Kernel.Accesses, [&](const Access &Each) {
+    return Each.How == Access::Use::Update &&
+           Kernel.Buffers[Each.Buffer].Is == Buffer::Kind::Global;
+  });
+  SmallVector<Triple> Blocks{{}};
+  auto Add = [&](const Triple &Index) {
+    if (!llvm::is_contained(Blocks, Index))
+      Blocks.push_back(Index);
+  };
+  Triple Last{};
+  for (const unsigned Axis : llvm::seq(3U)) {
+    const bool IsRead = Kernel.reads(Coordinate::Of::Block, Axis);
+    if (IsRead && Setting.Grid[Axis])
+      Last[Axis] = *Setting.Grid[Axis] - 1;
+    // Only an update can meet another block's.
+    if (Triple Next{}; Updates && Setting.Grid[Axis].value_or(1 + IsRead) > 1) {
+      Next[Axis] = 1;
+      Add(Next);
+    }
+  }
+  Add(Last);
+  if (const std::optional<Triple> Other = collidingBlock(Kernel, Setting))
+    Add(*Other);
+  return Blocks;
+}
+
+const Faults &Trial::faultsIn(Sample Which) {
+  const auto [Known, IsNew] = Results.try_emplace(Which);
+  Faults &Found = Known->second;
+  const std::optional<Scenario> Setting =
+      IsNew ? sample(Kernel, Bound, Which) : std::nullopt;
+  if (!Setting)
+    return Found;
+  SmallVector<std::unique_ptr<Observer>> Owned;
+  if (Which != Sample::Least) {
+    Owned.push_back(watchCollisions(Found));
+    Owned.push_back(watchRaces(Kernel, Found));
+  }
+  if (Which == Sample::Open) {
+    Owned.push_back(watchBarriers(Found));
+    Owned.push_back(std::make_unique<Overflows>(Out));
+  }
+  if (Bound.Unknowns.empty() || (Which != Sample::Open && Which != Sample::OpenNarrow)) {
+    Owned.push_back(watchBounds(Found));
+    Owned.push_back(watchUnsetShared(Found));
+  }
+  const auto Passes = llvm::map_to_vector(Owned, [](auto &Each) { return Each.get(); });
+  std::deque<Assumption> Kept;
+  for (const Triple &Index : blocksToRun(Kernel, *Setting)) {
+    BlockRun Run(Kernel, *Setting, Index, Passes, Kept);
+    Run.run();
+    Out.Work += Run.Values.Work;
+    Out.IsOverBudget |= Run.IsOverBudget;
+    if (Run.HasTrapped && !Bound.Unknowns.empty())
+      Found.clear();
+    if (Run.IsOverBudget || Run.HasTrapped)
+      break;
+  }
+  return Found;
+}
+
+const Fault *Trial::find(const Fault &Sought, Sample Which) {
+  for (const Fault &Each : faultsIn(Which))
+    if (Each.Is == Sought.Is && Each.At == Sought.At)
+      return &Each;
+  return nullptr;
+}
+
+void Trial::judgeOpen(const Fault &Seen) {
+  if (!Seen.Buffer || Bound.Unknowns.empty()) {
+    Out.All.push_back(Seen);
+  } else if (Seen.Setting->IsBlockKnown || find(Seen, Sample::OpenNarrow)) {
+    // A sample has values for all the sizes, so it makes the better witness.
+    const Fault *Sampled = find(Seen, Sample::Rising);
+    Out.All.push_back(Sampled && Sampled->Between == Seen.Between ? *Sampled : Seen);
+    Out.All.back().RestsOn.clear();
+  }
+}
+
+void Trial::judgeSampled(const Fault &Seen) {
+  if (Seen.Is == Kind::OutOfBounds || Seen.Is == Kind::UnsetShared) {
+    const Fault *Smallest = find(Seen, Sample::Least);
+    if (Smallest && find(Seen, Sample::Falling))
+      Out.All.push_back(Smallest->Setting->IsBlockKnown ? *Smallest : Seen);
+    return;
+  }
+  if (llvm::any_of(faultsIn(Sample::Open), [&](const Fault &Each) {
+        return Each.Buffer == Seen.Buffer || (Each.Buffer && Each.Is == Seen.Is);
+      }))
+    return;
+  if (const Fault *Small = find(Seen, Sample::Modest))
+    Out.All.emplace_back(*Small).IsSampled = true;
+}
+
+void Trial::judge() {
+  for (const Fault &Each : faultsIn(Sample::Open))
+    judgeOpen(Each);
+  if (!Bound.Unknowns.empty())
+    for (const Fault &Each : faultsIn(Sample::Rising))
+      judgeSampled(Each);
+}
+
+Verdict judge(const Model &Kernel, ArrayRef<Binding> Launches) {
+  constexpr size_t MostRun = 3;
+  constexpr size_t MostRead = 24;
+  Verdict Out;
+  checkFormulas(Kernel, Launches, Out.All);
+  // All else that goes wrong may follow from a wrong index.
+  if (!Out.All.empty())
+    return Out;
+  checkGuards(Kernel, Out.All);
+  checkScatters(Kernel, Out.All);
+  size_t Run = 0;
+  for (const Binding &Each : Launches.take_front(MostRead)) {
+    if (Each.HasCaller)
+      continue;
+    checkHalving(Kernel, Each, Out.All);
+    if (++Run <= MostRun)
+      Trial(Kernel, Each, Out).judge();
+    else if (!Out.Untried)
+      Out.Untried = Each.Start;
+  }
+  for (const Binding &Each : Launches.take_front(MostRead))
+    checkCoverage(Kernel, Each, Out.All);
+  return Out;
+}
+
+std::pair<const Access *, int64_t> dynamicNeedOf(const Model &Kernel,
+                                                 const Binding &Bound) {
+  DynamicNeeds Needs;
+  std::deque<Assumption> Kept;
+  Observer *const Passes[] = {&Needs};
+  if (const std::optional<Scenario> Setting = sample(Kernel, Bound, Sample::Open))
+    BlockRun(Kernel, *Setting, {}, Passes, Kept).run();
+  return Needs.Most;
+}
+
+} // namespace clang::cudatidy::kernel

@@ -1,0 +1,49 @@
+#include "checks/analysis/kernel/launch/BlockGuess.h"
+
+namespace clang::cudatidy::kernel {
+
+static int64_t mostThreadsAlong(const Model &Kernel, unsigned Axis) {
+  // A smaller ratio is more likely a few items for each thread.
+  constexpr int64_t SmallestSide = 4;
+  const Atom *Thread =
+      Kernel.coordinate(Coordinate::Of::Thread, Axis).soleAtom();
+  int64_t Most = Thread->Values.High + 1;
+  for (const Access &Each : Kernel.Accesses) {
+    const int64_t Stride = Each.Offset.multipleOf(Thread);
+    if (Stride <= 0)
+      continue;
+    for (const auto &[Of, Multiple] : Each.Offset.addends())
+      if (!Of->Of && Multiple / Stride >= SmallestSide &&
+          Kernel.meaningOf(Of).Is == Meaning::Kind::Coordinate)
+        Most = std::min(Most, Multiple / Stride);
+    if (const Buffer &Memory = Kernel.Buffers[Each.Buffer];
+        Memory.isShared() && Memory.Bytes >= Stride && !Each.Guards)
+      Most = std::min(Most, *Memory.Bytes / Stride);
+  }
+  // A row may be padded, or have a halo.
+  return static_cast<int64_t>(llvm::bit_floor<uint64_t>(Most));
+}
+
+Triple guessBlock(const Model &Kernel, const Extent &Given, int64_t Threads) {
+  Threads = std::min(Threads, Kernel.MostThreads.value_or(LargestBlock));
+  Triple Block{1, 1, 1};
+  SmallVector<unsigned, 3> Open;
+  int64_t Left = Threads;
+  for (const unsigned Axis : llvm::seq(3U))
+    if (Given[Axis]) {
+      Block[Axis] = *Given[Axis];
+      Left /= std::max<int64_t>(Block[Axis], 1);
+    } else if (Kernel.reads(Coordinate::Of::Thread, Axis)) {
+      Open.push_back(Axis);
+    }
+  for (const unsigned Axis : Open) {
+    int64_t Size = Left;
+    if (Axis != Open.back())
+      Size = Axis == 0 ? std::min<int64_t>(Left, WarpSize) : Left / 2;
+    Block[Axis] = std::clamp<int64_t>(Size, 1, mostThreadsAlong(Kernel, Axis));
+    Left /= Block[Axis];
+  }
+  return Block;
+}
+
+} // namespace clang::cudatidy::kernel

@@ -1,0 +1,109 @@
+// Threads that write one place in the same statement, or from different blocks.
+// No barrier can help them.
+
+#include "checks/analysis/kernel/passes/Passes.h"
+
+namespace clang::cudatidy::kernel {
+
+namespace {
+class Collisions : public Pass {
+public:
+  using Pass::Pass;
+
+private:
+  struct Writer {
+    const Access *Use;
+    Presence Where;
+    Triple Block;
+  };
+
+  void access(BlockRun &Run, const Access &Use) override;
+  bool report(BlockRun &Run, const Access &Use, unsigned Thread,
+              const Writer &Other);
+
+  /// The first update of each place in global memory.
+  llvm::DenseMap<std::pair<unsigned, int64_t>, Writer> Updates;
+  llvm::SmallDenseSet<unsigned> Reported;
+};
+} // namespace
+
+/// To set or clear the same bits twice does no harm.
+static bool isIdempotent(BlockRun &Run, const Access &Use) {
+  const Operation *Made = Use.Value.operation();
+  return Made && (Made->Is == BO_Or || Made->Is == BO_And) &&
+         Run.Now.spreadOf(*Run.Values.of(Use.Value)) == Spread::None;
+}
+
+bool Collisions::report(BlockRun &Run, const Access &Use, unsigned Thread,
+                        const Writer &Other) {
+  const bool IsUpdate = Use.How == Access::Use::Update;
+  if (IsUpdate && isIdempotent(Run, Use))
+    return false;
+  if (!IsUpdate) {
+    const Lanes Stored = Run.Values.of(Use.Value);
+    if (Stored->Rests == Basis::Unclear || Stored->IsBlurred ||
+        (*Stored)[Thread] == (*Stored)[Other.Where.Thread])
+      return false;
+  }
+  if (!canCoincide({Other.Where, {Run.Now.Assumed, Thread}},
+                   IsUpdate ? Doubt::Data : Doubt::Size))
+    return false;
+  // The lanes of a warp that moves in step all store the same sum.
+  const bool IsInStep = Other.Block == Run.Index &&
+                        Thread / WarpSize == Other.Where.Thread / WarpSize &&
+                        IsUpdate && Run.Kernel.Waits &&
+                        Run.Values.of(Use.Value)->Rests == Basis::Unclear;
+  Fault &Made = add(IsInStep   ? Fault::Kind::ImplicitWarpSync
+                    : IsUpdate ? Fault::Kind::LostUpdate
+                               : Fault::Kind::ConflictingStores,
+                    Run, Use, Thread);
+  Made.Other = Other.Use->At;
+  Made.Actors.push_back(
+      {Other.Block, threadIndexOf(Other.Where.Thread, Run.Setting.Block), true});
+  Reported.insert(Use.Buffer);
+  return true;
+}
+
+void Collisions::access(BlockRun &Run, const Access &Use) {
+  constexpr unsigned MostTries = 6;
+  const Buffer &Memory = Run.Kernel.Buffers[Use.Buffer];
+  if ((Use.How != Access::Use::Write && Use.How != Access::Use::Update) ||
+      Memory.Is == Buffer::Kind::Local || Run.Kernel.HasProtocol ||
+      Use.IsVolatile || Reported.contains(Use.Buffer))
+    return;
+  const Lanes Offset = Run.Values.of(Use.Offset);
+  if (Offset->Rests == Basis::Unclear)
+    return;
+  SmallVector<std::pair<int64_t, unsigned>, 0> Places;
+  for (const unsigned Thread : Run.Now.members())
+    Places.emplace_back((*Offset)[Thread], Thread);
+  if (!llvm::is_sorted(Places))
+    llvm::sort(Places);
+  Run.Values.Work += Places.size();
+  unsigned Tries = 0;
+  for (auto *First = Places.begin(); First != Places.end();) {
+    auto *End = std::find_if(First, Places.end(), [&](const auto &Each) {
+      return Each.first != First->first;
+    });
+    const Writer Mine{&Use, {Run.Now.Assumed, First->second}, Run.Index};
+    if (End - First > 1 &&
+        (report(Run, Use, End[-1].second, Mine) || ++Tries > MostTries))
+      return;
+    // Loaded data may differ from block to block, and so may its stamps' worth.
+    if (Use.How == Access::Use::Update && !Memory.isShared() &&
+        Offset->Rests != Basis::Data) {
+      const Writer &Earlier =
+          Updates.try_emplace({Use.Buffer, First->first}, Mine).first->second;
+      if (Earlier.Block != Run.Index &&
+          (report(Run, Use, First->second, Earlier) || ++Tries > MostTries))
+        return;
+    }
+    First = End;
+  }
+}
+
+std::unique_ptr<Observer> watchCollisions(Faults &Out) {
+  return std::make_unique<Collisions>(Out);
+}
+
+} // namespace clang::cudatidy::kernel

@@ -1,0 +1,251 @@
+// Two threads of a block use one place in turn, with no barrier between.
+
+#include "checks/analysis/kernel/passes/Passes.h"
+
+namespace clang::cudatidy::kernel {
+
+namespace {
+class Races : public Pass {
+public:
+  Races(const Model &Kernel, Faults &Out);
+
+private:
+  /// The threads that made one access to one place.
+  struct Visit {
+    const Access *Use;
+    const Assumption *Assumed;
+    unsigned Time;
+    uint16_t Lowest;
+    uint16_t Highest;
+    /// The place is only the start of where loaded data may lead.
+    bool IsScattered;
+  };
+  struct Conflict {
+    Visit Earlier;
+    unsigned First;
+    unsigned Second;
+  };
+  struct Watched {
+    bool IsOn = false;
+    bool HasOneOffset = true;
+    int64_t Narrowest = INT64_MAX;
+    /// A race within a warp has been reported since the last barrier.
+    bool HasWarpRace = false;
+    const Access *Collective = nullptr;
+    unsigned CollectiveTime = 0;
+    llvm::DenseMap<int64_t, SmallVector<Visit, 2>> Cells;
+  };
+
+  void access(BlockRun &Run, const Access &Use) override;
+  void wait(BlockRun &Run, const Wait &Call) override;
+  void skip(BlockRun &, unsigned) override { forget(); }
+  void endBlock(BlockRun &) override {
+    startAfresh();
+    IsParted = false;
+  }
+
+  void forget();
+  void startAfresh();
+  void useAsScratch(BlockRun &Run, const Access &Use);
+  void consider(const Visit &Earlier, const Visit &Later, bool IsShared,
+                std::optional<Conflict> &Best);
+  void report(BlockRun &Run, const Access &Use, const Conflict &Found);
+
+  std::vector<Watched> Buffers;
+  unsigned WarpsSynced = 0;
+  unsigned WarpsMet = 0;
+  /// The last barrier was for some warps only.
+  bool IsParted = false;
+  /// Of the present access, to find paths that can coincide.
+  unsigned Tries = 0;
+};
+} // namespace
+
+Races::Races(const Model &Kernel, Faults &Out)
+    : Pass(Out), Buffers(Kernel.Buffers.size()) {
+  std::vector<const Access *> First(Buffers.size());
+  for (const Access &Each : Kernel.Accesses) {
+    const Buffer &Memory = Kernel.Buffers[Each.Buffer];
+    Watched &Notes = Buffers[Each.Buffer];
+    Notes.IsOn = Memory.IsWritten &&
+                 (Memory.isShared() ||
+                  (Memory.Is == Buffer::Kind::Global && !Kernel.HasProtocol));
+    Notes.Narrowest = std::min(Notes.Narrowest, Each.Bytes);
+    if (!First[Each.Buffer])
+      First[Each.Buffer] = &Each;
+    Notes.HasOneOffset &= First[Each.Buffer]->Offset == Each.Offset &&
+                          !Memory.isShared();
+  }
+}
+
+void Races::forget() {
+  for (Watched &Each : Buffers)
+    Each.Cells.clear();
+}
+
+void Races::startAfresh() {
+  forget();
+  for (Watched &Each : Buffers) {
+    Each.HasWarpRace = false;
+    Each.Collective = nullptr;
+  }
+  WarpsSynced = WarpsMet = 0;
+}
+
+void Races::wait(BlockRun &Run, const Wait &Call) {
+  if (Call.Is == Wait::Kind::Barrier) {
+    startAfresh();
+    IsParted = Run.absent().any();
+    return;
+  }
+  if (Call.Is == Wait::Kind::Unseen) {
+    forget();
+    for (Watched &Each : Buffers)
+      if (Each.CollectiveTime + 1 != Run.Clock)
+        Each.Collective = nullptr;
+    return;
+  }
+  (Call.Is == Wait::Kind::WarpSync ? WarpsSynced : WarpsMet) = Run.Clock;
+  // The block may be a single warp.
+  if (!Run.Setting.IsBlockKnown)
+    forget();
+}
+
+static bool areAtOdds(const Access &Earlier, const Access &Later, bool IsShared) {
+  using Use = Access::Use;
+  if (Earlier.How == Later.How && Later.How != Use::Update)
+    return Later.How == Use::Write && IsShared && Earlier.Value != Later.Value;
+  // To look at a global counter while others add to it is common, and meant.
+  return IsShared || std::minmax(Earlier.How, Later.How) !=
+                         std::minmax<Use>(Use::Read, Use::Atomic);
+}
+
+void Races::consider(const Visit &Earlier, const Visit &Later, bool IsShared,
+                     std::optional<Conflict> &Best) {
+  constexpr unsigned MostTries = 24;
+  if (!areAtOdds(*Earlier.Use, *Later.Use, IsShared) ||
+      (Earlier.IsScattered && Later.IsScattered))
+    return;
+  for (const unsigned First : {Earlier.Lowest, Earlier.Highest})
+    for (const unsigned Second : {Later.Lowest, Later.Highest}) {
+      const bool IsInWarp = First / WarpSize == Second / WarpSize;
+      if (First == Second || Tries > MostTries ||
+          (IsInWarp && Earlier.Time < WarpsSynced) ||
+          (Best && (IsInWarp || Best->First / WarpSize != Best->Second / WarpSize)))
+        continue;
+      if (canCoincide({{Earlier.Assumed, First}, {Later.Assumed, Second}},
+                      IsShared ? Doubt::Picks : Doubt::Size))
+        Best = {Earlier, First, Second};
+      else
+        ++Tries;
+    }
+}
+
+void Races::report(BlockRun &Run, const Access &Use, const Conflict &Found) {
+  const Access &Earlier = *Found.Earlier.Use;
+  const Model &Kernel = Run.Kernel;
+  Watched &Notes = Buffers[Use.Buffer];
+  const bool IsInWarp = Found.First / WarpSize == Found.Second / WarpSize &&
+                        Use.How != Access::Use::Collective;
+  if (IsInWarp && std::exchange(Notes.HasWarpRace, true))
+    return;
+  const Place Between = Run.wholeBlockSince(Found.Earlier.Time);
+  Fault::Kind Is = Fault::Kind::MissingBarrier;
+  if (IsInWarp &&
+      (Use.IsVolatile || Earlier.IsVolatile || Found.Earlier.Time < WarpsMet))
+    Is = Fault::Kind::ImplicitWarpSync;
+  else if (!Kernel.Buffers[Use.Buffer].isShared() &&
+           (Between == 0 || ((Use.Offset - Earlier.Offset).constant().value_or(0) != 0 &&
+                             Kernel.restsOn(Use.Offset, Coordinate::Of::Block))))
+    Is = Fault::Kind::NeighbourInPlace;
+  if (!hasFound(Is, Use.At)) {
+    Fault &Made = add(Is, Run, Use, Found.Second);
+    Made.Other = Earlier.At;
+    Made.Between = Between;
+    Made.IsAboutWarps = IsInWarp;
+    Made.Actors.push_back({Run.Index, threadIndexOf(Found.First, Run.Setting.Block),
+                           Earlier.writes()});
+  }
+  // One barrier mends all that came before.
+  if (Is == Fault::Kind::MissingBarrier)
+    forget();
+  else if (Is == Fault::Kind::NeighbourInPlace)
+    Notes.IsOn = false;
+}
+
+void Races::useAsScratch(BlockRun &Run, const Access &Use) {
+  Watched &Notes = Buffers[Use.Buffer];
+  const Access *Earlier = std::exchange(Notes.Collective, &Use);
+  const unsigned Time = std::exchange(Notes.CollectiveTime, Run.Clock);
+  const unsigned Last = Run.Now.BlockSize - 1;
+  // The two arms of a choice exclude each other.
+  if (Earlier && Earlier->Offset == Use.Offset && Last >= WarpSize &&
+      (!Earlier->Guards || llvm::is_contained(guardsOf(Use.Guards), Earlier->Guards)))
+    report(Run, Use, {{Earlier, nullptr, Time}, Last, 0});
+}
+
+void Races::access(BlockRun &Run, const Access &Use) {
+  constexpr int64_t MostParts = 4;
+  constexpr unsigned WorkPerThread = 6;
+  Watched &Notes = Buffers[Use.Buffer];
+  const bool IsShared = Run.Kernel.Buffers[Use.Buffer].isShared();
+  if (!Notes.IsOn || IsParted || (Use.IsVolatile && !IsShared))
+    return;
+  if (Use.How == Access::Use::Collective)
+    return useAsScratch(Run, Use);
+  const Lanes Offset = Run.Values.of(Use.Offset);
+  const bool IsUniform = Offset->Numbers.size() == 1;
+  if (Offset->Rests == Basis::Unclear || (Notes.HasOneOffset && !IsUniform))
+    return;
+  const bool IsScattered =
+      IsShared && Offset->Rests == Basis::Data &&
+      (IsUniform || !llvm::all_equal(llvm::map_range(Offset->Numbers, stampPart)));
+  SmallVector<std::pair<int64_t, uint16_t>, 0> Places;
+  for (const unsigned Thread : Run.Now.members())
+    Places.emplace_back(
+        IsScattered ? knownPart((*Offset)[Thread]) : (*Offset)[Thread], Thread);
+  if (!llvm::is_sorted(Places))
+    llvm::sort(Places);
+  Run.Values.Work += WorkPerThread * Places.size();
+
+  SmallVector<std::pair<int64_t, Visit>, 0> Visits;
+  for (const auto &[At, Thread] : Places)
+    if (!Visits.empty() && Visits.back().first == At)
+      Visits.back().second.Highest = Thread;
+    else if (llvm::isInt<63>(At) || Offset->Rests != Basis::Known)
+      Visits.push_back(
+          {At, {&Use, Run.Now.Assumed, Run.Clock, Thread, Thread, IsScattered}});
+  // Threads that all write one place are a matter of their own.
+  if (!IsScattered && (Use.How == Access::Use::Write || Use.How == Access::Use::Update))
+    llvm::erase_if(Visits, [](const auto &Each) {
+      return Each.second.Lowest != Each.second.Highest;
+    });
+  const int64_t Parts = std::min(Use.Bytes / Notes.Narrowest, MostParts);
+  std::optional<Conflict> Found;
+  Tries = 0;
+  for (const auto &[At, Mine] : Visits)
+    for (const int64_t Part : llvm::seq(Parts))
+      if (const auto Cell = Notes.Cells.find(At + (Part * Notes.Narrowest));
+          Cell != Notes.Cells.end())
+        for (const Visit &Earlier : Cell->second)
+          consider(Earlier, Mine, IsShared, Found);
+  if (Found)
+    report(Run, Use, *Found);
+  for (const auto &[At, Mine] : Visits)
+    for (const int64_t Part : llvm::seq(Parts)) {
+      SmallVector<Visit, 2> &Cell = Notes.Cells[At + (Part * Notes.Narrowest)];
+      llvm::erase_if(Cell, [&](const Visit &Earlier) {
+        return Earlier.Use->How == Use.How && Earlier.Lowest == Mine.Lowest &&
+               Earlier.Highest == Mine.Highest;
+      });
+      // A few readers stand for all.
+      if (Cell.size() < MostParts || Use.writes())
+        Cell.push_back(Mine);
+    }
+}
+
+std::unique_ptr<Observer> watchRaces(const Model &Kernel, Faults &Out) {
+  return std::make_unique<Races>(Kernel, Out);
+}
+
+} // namespace clang::cudatidy::kernel
