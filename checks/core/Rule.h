@@ -14,12 +14,17 @@ enum class Enabled : uint8_t { ByDefault, OptIn };
 /// The best fix that a check can offer. A single finding may get less.
 enum class Fixes : uint8_t { None, Unsafe, Safe };
 
+/// Whether a check can do without a header that is not found. One that reports
+/// what the code does not do, or reads what does not compile, cannot.
+enum class Needs : uint8_t { AllHeaders, OnlyWhatItSees };
+
 struct Rule {
   llvm::StringLiteral Name;
   Enabled Default;
   Fixes Fix;
   llvm::StringLiteral Summary;
   std::unique_ptr<Check> (*Create)(StringRef, tidy::ClangTidyContext *);
+  Needs Input = Needs::AllHeaders;
 };
 
 template <typename CheckType>

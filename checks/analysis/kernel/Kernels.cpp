@@ -59,7 +59,7 @@ const Kernels::Entry *Kernels::entryOf(const FunctionDecl *Kernel) {
         Each.Given && Each.IsInteger &&
         Kernel->getParamDecl(Each.Given->Argument)->getType()->isIntegerType() &&
         kernel::isAligned(Kernel, Each.Given->Argument, Launches[Kernel], TU);
-  Made.Bindings = kernel::bindAll(Model, Launches[Kernel], Spare);
+  Made.Bindings = kernel::bindAll(Model, Launches[Kernel], TU.get<MemoryFacts>(), Spare);
   return &Made;
 }
 
@@ -122,7 +122,7 @@ DynamicUse Kernels::dynamicUseOf(const LaunchUse &Start) {
     return {};
   const kernel::Model &Model = Known->Code->Kernel;
   const auto [Use, Bytes] =
-      kernel::dynamicNeedOf(Model, kernel::bind(Model, &Start, Spare));
+      kernel::dynamicNeedOf(Model, kernel::bind(Model, &Start, TU.get<MemoryFacts>(), Spare));
   if (!Use)
     return {};
   return {Known->Code->expressionAt(Use->At),

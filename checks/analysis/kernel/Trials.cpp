@@ -173,9 +173,13 @@ const Fault *Trial::find(const Fault &Sought, Sample Which) {
 }
 
 void Trial::judgeOpen(const Fault &Seen) {
+  // The guess at the block has kept to such an array.
+  const bool IsSizedByArray = Seen.Is == Kind::MissingBarrier &&
+                              Kernel.Buffers[*Seen.Buffer].Is == Buffer::Kind::Shared &&
+                              Seen.Actors[0].Writes != Seen.Actors[1].Writes;
   if (!Seen.Buffer || Bound.Unknowns.empty()) {
     Out.All.push_back(Seen);
-  } else if (Seen.Setting->IsBlockKnown || find(Seen, Sample::OpenNarrow)) {
+  } else if (Seen.Setting->IsBlockKnown || IsSizedByArray || find(Seen, Sample::OpenNarrow)) {
     // A sample has values for all the sizes, so it makes the better witness.
     const Fault *Sampled = find(Seen, Sample::Rising);
     Out.All.push_back(Sampled && Sampled->Between == Seen.Between ? *Sampled : Seen);
@@ -194,7 +198,10 @@ void Trial::judgeSampled(const Fault &Seen) {
         return Each.Buffer == Seen.Buffer || (Each.Buffer && Each.Is == Seen.Is);
       }))
     return;
-  if (const Fault *Small = find(Seen, Sample::Modest))
+  // Sizes that belong together may be apart in a sample, and overlap for that.
+  const bool IsWithinBlock = Seen.Is == Kind::MissingBarrier && Kernel.Buffers[*Seen.Buffer].isShared();
+  if (const Fault *Small = find(Seen, Sample::Modest);
+      Small && (IsWithinBlock || find(Seen, Sample::Falling)))
     Out.All.emplace_back(*Small).IsSampled = true;
 }
 

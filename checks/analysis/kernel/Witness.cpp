@@ -64,8 +64,8 @@ std::optional<Witness> KernelFault::witness() const {
       Least = std::max(Least, Each.Block[Axis] + 1);
     Made.Grid.push_back(Blocks.value_or(Least));
   }
-  if (Bound.Start && Bound.Start->SharedBytes)
-    Made.SharedBytes = Setting->valueOf(*Bound.Start->SharedBytes);
+  if (Bound.SharedBytes)
+    Made.SharedBytes = Setting->valueOf(*Bound.SharedBytes);
   for (const auto &[Each, Given] : llvm::zip(Kernel.Inputs, Bound.Inputs))
     if (const std::optional<int64_t> Number = Setting->valueOf(Given))
       Made.Arguments.push_back({Each.Name, *Number});

@@ -110,6 +110,6 @@ private:
 extern const Rule DataRace{
     "cuda-data-race", Enabled::ByDefault, Fixes::Safe,
     "Two threads write one place, and no barrier would help.",
-    make<DataRaceCheck>};
+    make<DataRaceCheck>, Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

@@ -83,6 +83,7 @@ public:
 
 private:
   void inspect(Unit &TU) override {
+    Reported.clear();
     for (const KernelFault *Seen : TU.get<Kernels>().faults(
              {FaultKind::GridRoundsDown, FaultKind::GridTooSmall, FaultKind::GridTooLarge}))
       if (Seen->launch()->Site.Grid)
@@ -96,6 +97,8 @@ private:
           .witness(Seen->witness());
   }
   void reportGrid(Unit &TU, const KernelFault &Seen);
+
+  llvm::SmallPtrSet<const ValueDecl *, 4> Reported;
 };
 
 void GridCoverageCheck::reportGrid(Unit &TU, const KernelFault &Seen) {
@@ -107,6 +110,10 @@ void GridCoverageCheck::reportGrid(Unit &TU, const KernelFault &Seen) {
   if (RoundsDown ? mindsRemainder(Seen, Quotient, TU)
                  : Seen.Setting->Bound->Grid[Seen.Axis].constant() &&
                        !isa<BinaryOperator>(computedValue(Size, TU)))
+    return;
+  // Several launches may use one grid.
+  if (const ValueDecl *Grid = variableOf(withoutCasts(Start.Grid));
+      Grid && !Quotient && !Reported.insert(Grid).second)
     return;
   const bool IsLarge = Seen.Is == FaultKind::GridTooLarge;
   Report &Entry = report(
@@ -126,6 +133,6 @@ void GridCoverageCheck::reportGrid(Unit &TU, const KernelFault &Seen) {
 extern const Rule GridCoverage{
     "cuda-grid-coverage", Enabled::ByDefault, Fixes::Safe,
     "A grid or a block does not fit the work of its kernel.",
-    make<GridCoverageCheck>};
+    make<GridCoverageCheck>, Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

@@ -145,6 +145,6 @@ private:
 extern const Rule LaunchConfig{
     "cuda-launch-config", Enabled::ByDefault, Fixes::Safe,
     "A launch has sizes with which its kernel cannot run.",
-    make<LaunchConfigCheck>};
+    make<LaunchConfigCheck>, Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

@@ -128,6 +128,6 @@ private:
 extern const Rule Narrowing{"cuda-narrowing", Enabled::ByDefault, Fixes::None,
                             "A kernel's argument loses its fraction, or a sum "
                             "of doubles its precision.",
-                            make<NarrowingCheck>};
+                            make<NarrowingCheck>, Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

@@ -69,6 +69,8 @@ std::string overrunOf(const KernelFault &Seen) {
 void OutOfBoundsCheck::inspect(Unit &TU) {
   Kernels &All = TU.get<Kernels>();
   llvm::SmallPtrSet<const Expr *, 8> Reported;
+  std::set<std::tuple<const FunctionDecl *, int64_t, int64_t>> Overruns;
+  llvm::SmallPtrSet<const FunctionDecl *, 8> Faulty;
   llvm::SmallPtrSet<const Expr *, 8> AgainstGrid;
   for (const KernelFault *Seen : All.faults({FaultKind::OffByOne}))
     AgainstGrid.insert(Seen->node());
@@ -77,8 +79,14 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
             FaultKind::OffByOne, FaultKind::Unguarded})) {
     const bool IsAtLimit = Seen->Is == FaultKind::OutOfBounds && Seen->Other;
     const Expr *Where = IsAtLimit ? Seen->other() : Seen->node();
-    if (!Reported.insert(Where).second)
+    // Accesses that go wrong at the same index lack one and the same test.
+    const FunctionDecl *Kernel = Seen->Code->Function;
+    if (!Reported.insert(Where).second ||
+        (Seen->Is == FaultKind::OutOfBounds &&
+         !Overruns.emplace(Kernel, Seen->Element, Seen->Count).second) ||
+        (Seen->Is == FaultKind::Unguarded && Faulty.contains(Kernel)))
       continue;
+    Faulty.insert(Kernel);
     if (Seen->Is == FaultKind::ReadBeforeGuard) {
       add(TU, *Seen, Where,
           formatv("{0} is read before {1} has tested its index, so threads beyond "
@@ -121,6 +129,6 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
 
 extern const Rule OutOfBounds{
     "cuda-out-of-bounds", Enabled::ByDefault, Fixes::Safe,
-    "A thread uses an element outside its array.", make<OutOfBoundsCheck>};
+    "A thread uses an element outside its array.", make<OutOfBoundsCheck>, Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

@@ -49,7 +49,7 @@ private:
   void inspect(Unit &TU) override {
     for (const KernelFault *Seen : TU.get<Kernels>().faults(
              {FaultKind::SumForProduct, FaultKind::WrongBlockSize,
-              FaultKind::WrongStride, FaultKind::UnusedCounter})) {
+              FaultKind::WrongStride, FaultKind::UnusedCounter, FaultKind::IgnoresThreads})) {
       const char Axis = "xyz"[Seen->Axis];
       const SourceLocation Loc = Seen->statement(Seen->At)->getBeginLoc();
       if (Seen->Is == FaultKind::SumForProduct)
@@ -71,6 +71,11 @@ private:
                             "round writes the same element of {0}",
                             Seen->buffer()))
             .note(Seen->other()->getBeginLoc(), "it is written here");
+      else if (Seen->Is == FaultKind::IgnoresThreads)
+        report(Loc, formatv("{0} is launched with a thread for each item, but it "
+                            "never reads threadIdx, so every thread loops over all of them",
+                            quote(Seen->Code->Function)))
+            .note(Seen->other()->getBeginLoc(), "each of them writes here");
       else if (Seen->Count)
         report(Loc, formatv("this loop strides over the whole grid, but starts "
                             "at threadIdx.{0} in every block, so indices are skipped",
@@ -88,6 +93,6 @@ private:
 
 extern const Rule ThreadIndex{
     "cuda-thread-index", Enabled::ByDefault, Fixes::Safe,
-    "An index formula repeats or skips threads.", make<ThreadIndexCheck>};
+    "An index formula repeats or skips threads.", make<ThreadIndexCheck>, Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

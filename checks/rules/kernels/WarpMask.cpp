@@ -39,7 +39,7 @@ private:
         report(Seen->node(),
                formatv("the width of {0} is {1}, but only a power of two up to "
                        "32 has a defined result",
-                       NameOf(Seen), Seen->Count));
+                       NameOf(Seen), Seen->Count)).notes(Seen->trail(TU));
     for (const KernelFault *Seen : All.faults({FaultKind::LaneOutsideMask}))
       if (Reported.insert(Seen->node()).second)
         report(Seen->node(),

@@ -152,6 +152,6 @@ private:
 
 extern const Rule HostPointerInKernel{
     "cuda-host-pointer-in-kernel", Enabled::ByDefault, Fixes::Unsafe,
-    "A kernel is given pageable host memory.", make<HostPointerInKernelCheck>};
+    "A kernel is given pageable host memory.", make<HostPointerInKernelCheck>, Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

@@ -90,6 +90,31 @@ private:
   const SourceManager &Sources;
 };
 
+/// Lets the parse go on past a header that is not found.
+class MissingHeaders : public PPCallbacks {
+public:
+  MissingHeaders(const SourceManager &Sources, std::vector<Note> &All)
+      : Sources(Sources), All(All) {}
+
+private:
+  bool FileNotFound(StringRef) override { return IsMissing = true; }
+  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
+                          CharSourceRange Written, OptionalFileEntryRef, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    if (std::exchange(IsMissing, false))
+      All.push_back({locate(Sources, Sources.getFileLoc(Written.getBegin()), 0),
+                     formatv("'{0}' file not found; name its folder with "
+                             "--extra-arg=-I<folder>, or the build's "
+                             "compile_commands.json with -p",
+                             Name)});
+  }
+
+  const SourceManager &Sources;
+  std::vector<Note> &All;
+  bool IsMissing = false;
+};
+
 /// Each macro may double the one before, and fill any amount of memory.
 class ExpansionLimit : public PPCallbacks {
   void MacroExpands(const Token &, const MacroDefinition &, SourceRange,
@@ -116,6 +141,7 @@ public:
 
   FileResult Result;
   std::vector<Location> Explained;
+  std::vector<Note> Missing;
   bool IsTrusted = false;
 
 private:
@@ -131,6 +157,9 @@ private:
       readNvccSpellings(PP);
     const IncludeLog &Read = *watch<IncludeLog>(PP, PP.getSourceManager());
     watch<ExpansionLimit>(PP);
+    // Other files are read only to see whether they use CUDA.
+    if (Task.Build.IsCuda)
+      watch<MissingHeaders>(PP, PP.getSourceManager(), Missing);
     if (Headers)
       Headers->watch(PP);
     const DeviceSide *Device =
@@ -164,9 +193,14 @@ private:
     Tidy.setASTContext(&AST);
     std::vector<std::unique_ptr<Check>> Checks;
     for (const Rule *Record : allRules())
-      if (Tidy.isCheckEnabled(Record->Name))
+      if (Tidy.isCheckEnabled(Record->Name) && (Missing.empty() || Record->Input == Needs::OnlyWhatItSees))
         Checks.emplace_back(Check::create(*Record, &Tidy, Sink))->analyse(AST);
     Explained = std::move(Sink->Explained);
+    if (!Missing.empty()) {
+      Result.Claims.clear();
+      for (Finding &Each : Result.Findings)
+        Each.Remedy.reset();
+    }
     if (Checks.empty())
       return;
     Unit &Learnt = Checks.front()->unit();
@@ -210,6 +244,8 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
   std::vector<CompileError> Errors = Clang.Errors.take();
   if (Task.Build.IsDeviceSide)
     DeviceSide::sift(Errors);
+  if (!Action.Missing.empty())
+    Errors.clear();
   // The user's names may clash with a header that they never included, but no
   // header is to blame for a syntax error or an unknown name.
   bool MayClash = false;
@@ -224,11 +260,15 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
   }
   if (Headers && (!Action.IsTrusted || MayClash))
     return std::nullopt;
-  if (const std::optional<Note> &Fatal = Clang.Errors.fatal())
+  // The other errors most likely follow from these.
+  if (!Action.Missing.empty())
+    Result.Errors = Action.Missing;
+  else if (const std::optional<Note> &Fatal = Clang.Errors.fatal())
     Result.Errors = {*Fatal};
   Result.Outcome = Clang.Errors.fatal() || !Action.IsTrusted ? Status::Failed
                    : Result.Errors.empty() ? Status::Analysed
                                            : Status::AnalysedWithErrors;
+  Result.LacksHeaders = !Action.Missing.empty();
   Result.Inputs = Clang.Disk->inputs();
   Result.Way = Headers ? Route::SharedHeader : Route::Alone;
   return std::move(Result);

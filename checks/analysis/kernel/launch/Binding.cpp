@@ -33,38 +33,97 @@ static std::optional<Binding::Room> roomOf(const Buffer &Memory,
   return Binding::Room{*Given->Number, *Given->Now.Size - *Given->Number};
 }
 
-Binding bind(const Model &Kernel, const LaunchUse *Start, Atoms &Spare) {
+namespace {
+/// Copies the host's terms. A member that unseen code might have changed is
+/// taken to be the same, and what the path pins down becomes a constant.
+class Importer {
+public:
+  Importer(const MemoryFacts &Host, Atoms &Spare, Binding &Into)
+      : Host(Host), Spare(Spare), Into(Into) {}
+
+  Term import(const Term &Number);
+  /// The same for a size, whose unknowns get values in a sample.
+  Term importSize(const std::optional<Term> &Number, Interval Values = {0});
+  bool knowsAllOf(const Term &Number);
+
+private:
+  Term import(const Atom *Which);
+
+  const MemoryFacts &Host;
+  Atoms &Spare;
+  Binding &Into;
+  llvm::DenseMap<const Atom *, Term> Imported;
+};
+} // namespace
+
+Term Importer::import(const Atom *Which) {
+  if (const auto Known = Imported.find(Which); Known != Imported.end())
+    return Known->second;
+  Term Made;
+  if (const Interval Values = Into.Start->Path.valuesOf(Term::of(Which));
+      Values.Low == Values.High) {
+    Made = Values.Low;
+  } else if (const Operation *Of = Which->Of) {
+    Made = Spare.apply(Of->Is, import(Of->Left), import(Of->Right));
+  } else if (const Atom *First = Host.Rereadings.lookup(Which)) {
+    Made = import(First);
+  } else {
+    Made = Spare.within(Which->Values);
+    if (const InitListExpr *Table = Host.Choices.lookup(Which))
+      for (const Expr *Each : Table->inits())
+        if (const auto *Literal = dyn_cast<IntegerLiteral>(Each->IgnoreParenImpCasts()))
+          Into.Choices.emplace_back(Made.soleAtom(), Literal->getValue().getLimitedValue(INT32_MAX));
+  }
+  return Imported[Which] = Made;
+}
+
+Term Importer::import(const Term &Number) {
+  Term Sum = Number.fixedPart();
+  for (const auto &[Of, Multiple] : Number.addends())
+    Sum = Sum + import(Of) * Multiple;
+  return Sum;
+}
+
+Term Importer::importSize(const std::optional<Term> &Number, Interval Values) {
+  Term Made = Number ? import(*Number) : Spare.within(Values);
+  for (const Atom *Each : Made.unknowns())
+    if (!llvm::is_contained(Into.Unknowns, Each))
+      Into.Unknowns.push_back(Each);
+  return Made;
+}
+
+bool Importer::knowsAllOf(const Term &Number) {
+  return llvm::all_of(Number.unknowns(), [&](const Atom *Each) {
+    return Imported.contains(Each) || Imported.contains(Host.Rereadings.lookup(Each));
+  });
+}
+
+Binding bind(const Model &Kernel, const LaunchUse *Start, const MemoryFacts &Host,
+             Atoms &Spare) {
   Binding Made{Start};
-  auto Sized = [&](const Term &Number) {
-    for (const Atom *Each : Number.unknowns())
-      if (!llvm::is_contained(Made.Unknowns, Each))
-        Made.Unknowns.push_back(Each);
-    return Number;
-  };
+  Importer From(Host, Spare, Made);
   for (const unsigned Axis : llvm::seq(3U)) {
-    Made.Grid[Axis] = Sized(Start && Start->Grid[Axis] ? *Start->Grid[Axis]
-                                                       : Spare.count());
-    Made.Block[Axis] = Sized(Start && Start->Block[Axis] ? *Start->Block[Axis]
-                                                         : Spare.count());
+    Made.Grid[Axis] = From.importSize(Start ? Start->Grid[Axis] : std::nullopt);
+    Made.Block[Axis] = From.importSize(Start ? Start->Block[Axis] : std::nullopt);
   }
   for (const Input &Each : Kernel.Inputs) {
     const Reading *Given = readingAt(Start, Each.Given);
-    const Term Number = Given && !Given->Target && Given->Number
-                            ? *Given->Number
-                            : Spare.within(Each.Is->Values);
-    Made.Inputs.push_back(Each.IsSize ? Sized(Number) : Number);
+    const std::optional<Term> Number =
+        Given && !Given->Target ? Given->Number : std::nullopt;
+    Made.Inputs.push_back(Each.IsSize ? From.importSize(Number, Each.Is->Values)
+                          : Number    ? From.import(*Number)
+                                      : Spare.within(Each.Is->Values));
   }
   for (const Buffer &Each : Kernel.Buffers)
-    if (const auto &Room = Made.Rooms.emplace_back(roomOf(Each, Start))) {
-      Sized(Room->Before);
-      Sized(Room->After);
-    }
-  if (Start)
-    for (const PathCondition::Fact *Each : Start->Path.facts())
-      if (llvm::all_of(Each->About.unknowns(), [&](const Atom *Unknown) {
-            return llvm::is_contained(Made.Unknowns, Unknown);
-          }))
-        Made.Facts.push_back({Each->About, Each->That});
+    if (auto &Room = Made.Rooms.emplace_back(roomOf(Each, Start)))
+      Room = {From.importSize(Room->Before), From.importSize(Room->After)};
+  if (!Start)
+    return Made;
+  if (Start->SharedBytes)
+    Made.SharedBytes = From.import(*Start->SharedBytes);
+  for (const PathCondition::Fact *Each : Start->Path.facts())
+    if (From.knowsAllOf(Each->About))
+      Made.Facts.push_back({From.import(Each->About), Each->That});
   return Made;
 }
 
@@ -106,7 +165,7 @@ static std::string shapeOf(const Binding &Bound) {
 
 std::vector<Binding> bindAll(const Model &Kernel,
                              ArrayRef<const LaunchUse *> Launches,
-                             Atoms &Spare) {
+const MemoryFacts &Host, Atoms &Spare) {
   constexpr size_t MostVisits = 64;
   Launches = Launches.take_front(MostVisits);
   std::vector<Binding> All;
@@ -118,13 +177,13 @@ std::vector<Binding> bindAll(const Model &Kernel,
             return extends(*Other, *Start);
           }))
         continue;
-      Binding Made = bind(Kernel, Start, Spare);
+      Binding Made = bind(Kernel, Start, Host, Spare);
       Made.HasCaller = HasCaller;
       if (Shapes.emplace(shapeOf(Made), Start->Node).second)
         All.push_back(std::move(Made));
     }
   if (All.empty())
-    All.push_back(bind(Kernel, nullptr, Spare));
+    All.push_back(bind(Kernel, nullptr, Host, Spare));
   return All;
 }
 

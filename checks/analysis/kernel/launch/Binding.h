@@ -20,23 +20,26 @@ struct Binding {
   const LaunchUse *Start = nullptr;
   std::array<Term, 3> Grid;
   std::array<Term, 3> Block;
+  std::optional<Term> SharedBytes;
   /// By input, and by buffer.
   std::vector<Term> Inputs;
   std::vector<std::optional<Room>> Rooms;
   /// What the host's path says of the unknowns.
   std::vector<Constraint> Facts;
-  /// All those in the sizes, oldest first.
+  /// All those in the sizes.
   SmallVector<const Atom *> Unknowns;
+  /// Values that an unknown takes from a table.
+  SmallVector<std::pair<const Atom *, int64_t>, 0> Choices;
   /// Whether the launch is also seen from a caller, which knows more.
   bool HasCaller = false;
 };
 
-/// Spare makes the unknowns that the host has no term for.
-Binding bind(const Model &Kernel, const LaunchUse *Start, Atoms &Spare);
+/// Spare makes and keeps the unknowns.
+Binding bind(const Model &Kernel, const LaunchUse *Start, const MemoryFacts &Host, Atoms &Spare);
 
 /// The launches that differ, those that know most first.
 std::vector<Binding> bindAll(const Model &Kernel,
-                             ArrayRef<const LaunchUse *> Launches, Atoms &Spare);
+                             ArrayRef<const LaunchUse *> Launches, const MemoryFacts &Host, Atoms &Spare);
 
 /// The division that turns a count into a number of blocks, or null.
 const Operation *divisionIn(const Term &Blocks);

@@ -19,6 +19,10 @@ static int64_t mostThreadsAlong(const Model &Kernel, unsigned Axis) {
     if (const Buffer &Memory = Kernel.Buffers[Each.Buffer];
         Memory.isShared() && Memory.Bytes >= Stride && !Each.Guards)
       Most = std::min(Most, *Memory.Bytes / Stride);
+    // One array may be cut into parts that each have an element for a thread.
+    if (Kernel.Buffers[Each.Buffer].isShared() && Each.writes() &&
+        Each.Offset.fixedPart() / Stride >= WarpSize)
+      Most = std::min(Most, Each.Offset.fixedPart() / Stride);
   }
   // A row may be padded, or have a halo.
   return static_cast<int64_t>(llvm::bit_floor<uint64_t>(Most));

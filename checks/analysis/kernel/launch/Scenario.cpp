@@ -72,6 +72,14 @@ static bool isSubtracted(const Atom *Unknown, const Binding &Bound) {
   });
 }
 
+static bool isDivisor(const Atom *Unknown, const Binding &Bound) {
+  return llvm::any_of(llvm::concat<const Term>(Bound.Grid, Bound.Inputs),
+                      [&](const Term &Each) {
+                        const Operation *Division = divisionIn(Each);
+                        return Division && Division->Right == Term::of(Unknown);
+                      });
+}
+
 /// What to add to a whole number of blocks, so that the last is not full.
 static int64_t excessOf(const Atom *Unknown, const Binding &Bound, Fit Counts,
                         const Assignment &Values) {
@@ -105,6 +113,8 @@ static void chooseSizes(const Model &Kernel, const Binding &Bound,
     });
     if (isSubtracted(Each, Bound))
       return 0;
+    if (isDivisor(Each, Bound))
+      return 1;
     // An axis of which nothing is known, and which the kernel ignores.
     for (const unsigned Axis : llvm::seq(3U))
       if (Bound.Grid[Axis] == Term::of(Each) && !isInAny(Each, Bound.Inputs))

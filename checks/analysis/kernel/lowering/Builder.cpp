@@ -11,6 +11,19 @@ Place Builder::placeOf(const Stmt *Node) {
   return Out.Origins.size() - 1;
 }
 
+/// A helper that gets an element by reference has no say in which it is.
+Place Builder::placeOfElement(const Expr *Node) {
+  const Expr *Whole = Node;
+  while (const auto *Member = dyn_cast_or_null<MemberExpr>(Whole))
+    Whole = Member->getBase()->IgnoreParenImpCasts();
+  if (top().Call == 0 || !isa_and_nonnull<DeclRefExpr>(Whole) ||
+      !isa<ParmVarDecl>(cast<DeclRefExpr>(Whole)->getDecl()) ||
+      !cast<DeclRefExpr>(Whole)->getDecl()->getType()->isReferenceType())
+    return placeOf(Node);
+  Out.Origins.push_back(Out.Origins[top().Call]);
+  return Out.Origins.size() - 1;
+}
+
 bool Builder::proceed() {
   constexpr unsigned MostSteps = 30000;
   constexpr unsigned DeepestNesting = 250;
@@ -30,6 +43,8 @@ void Builder::halt(bool IsTrap) {
 
 void Builder::wait(Wait Call) {
   Kernel.Waits |= Call.Is != Wait::Kind::Unseen;
+  for (unsigned Loop = innermostLoop(); Loop != 0; Loop = Kernel.Regions[Loop].OuterLoop)
+    Kernel.Regions[Loop].Waits = true;
   emit(std::move(Call));
 }
 
@@ -182,12 +197,14 @@ bool Builder::restsOnOldValue(const Access &Store) const {
 
 Term Builder::access(const Value &Address, QualType Type, Access::Use How,
                      const Expr *Node, const Term &Stored) {
-  if (Address.Is != Value::Kind::Memory || isTrial() || !Now.IsLive)
+  if (Address.Is == Value::Kind::Memory && !Node && How != Access::Use::Read)
+    expose(Address);
+  if (Address.Is != Value::Kind::Memory || isTrial() || !Now.IsLive || !Node)
     return How == Access::Use::Read
                ? mix(Address.Number, Kernel.unknown({Meaning::Kind::Common}))
                : unclear();
   const unsigned Index = Kernel.Accesses.size();
-  Access Made{placeOf(Node), Address.Target, Address.Number,
+  Access Made{placeOfElement(Node), Address.Target, Address.Number,
               bytesOf(Type), How,            Stored,
               Type.isVolatileQualified(), Now.Guards, innermostLoop()};
   if (How == Access::Use::Read || How == Access::Use::Atomic)

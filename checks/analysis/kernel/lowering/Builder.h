@@ -71,6 +71,7 @@ public:
 
 private:
   Term addInput(std::string Name, std::optional<Slot> Given, QualType Type);
+  Place placeOfElement(const Expr *Node);
   Value addBuffer(Buffer Made);
   void checkLocal(const Value &Address, QualType Type, Access::Use How,
                   const Expr *Node);

@@ -224,7 +224,7 @@ static Value evaluateOther(Builder &Build, const Expr *Node) {
   }
   for (const Stmt *Each : nodesIn(Node))
     if (const auto *Name = dyn_cast<DeclRefExpr>(Each))
-      Build.expose(evaluate(Build, Name));
+      Build.expose(evaluateName(Build, Name->getDecl(), Name));
   return Build.unclear();
 }
 

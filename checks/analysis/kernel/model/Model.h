@@ -191,6 +191,8 @@ struct Region {
   unsigned OuterLoop = 0;
   /// For a loop: whether anything but its test leads out of it.
   bool HasOtherExits = false;
+  /// For a loop: whether a wait of any kind lies in it.
+  bool Waits = false;
 };
 
 /// An integer that the author gave a name, or used as a subscript.

@@ -107,7 +107,7 @@ void UnsetShared::access(BlockRun &Run, const Access &Use) {
       Unfollowed.contains(Use.Buffer))
     return;
   const Lanes Offset = Run.Values.of(Use.Offset);
-  const bool Reads = Use.How == Access::Use::Read || Use.How == Access::Use::Atomic;
+  const bool Reads = Use.How == Access::Use::Read || (Use.How == Access::Use::Atomic && !Run.Kernel.HasProtocol);
   if (Offset->Rests != Basis::Known || Use.How == Access::Use::Collective) {
     if (Use.writes())
       Unfollowed.insert(Use.Buffer);

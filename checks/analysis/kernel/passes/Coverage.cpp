@@ -202,14 +202,17 @@ void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out) {
         llvm::any_of(Each.Limit.Index.addends(), [&](const Term::Addend &Part) {
           return Kernel.meaningOf(Part.Of).Is == Meaning::Kind::Input;
         });
+    // Whatever the callers pass, this shows a wish to cover any count.
+    const bool IsRoundedTwice = divisionIn(Blocks) && roundsUp(divisionIn(Blocks)->Left);
     if (Each.Limit.IsInclusive && Whole->Shortfall == 1 && !Each.Limit.Limit.constant()) {
       addOffByOne(Each, *Whole, Ragged, Out);
-    } else if (Bound.HasCaller || IsChunk || !Ragged) {
+    } else if ((Bound.HasCaller && !IsRoundedTwice) || IsChunk || !Ragged) {
       continue;
     } else if (Ragged->Shortfall > 0 && Ragged->Shortfall < Ragged->Span &&
                Whole->Shortfall < Whole->Span) {
       addFault(Fault::Kind::GridRoundsDown, Each, *Ragged, Out);
-    } else if (hasOtherRange(Kernel, Each) || !guardsAllWrites(Kernel, Each)) {
+    } else if (hasOtherRange(Kernel, Each) || !guardsAllWrites(Kernel, Each) ||
+               (Bound.Rooms[Each.Use->Buffer] && Bound.Rooms[Each.Use->Buffer]->Before != 0)) {
       continue;
     } else if (Whole->Shortfall >= Whole->Span) {
       const auto Other = reachOf(Kernel, Each, sample(Kernel, Bound, Sample::Falling));

@@ -24,7 +24,8 @@ struct Fault {
     GridTooLarge,
     /// At is the loop of a reduction.
     OddHalving,
-    /// For these four, At is a formula, or the loop that has the stride.
+    /// For these five, At is a formula or a loop.
+    IgnoresThreads,
     SumForProduct,
     WrongBlockSize,
     WrongStride,

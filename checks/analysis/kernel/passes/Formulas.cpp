@@ -28,6 +28,7 @@ private:
   bool mayDiffer(Coordinate Left, Coordinate Right, bool NeedsProof) const;
   void checkStride(const Region &Loop, const Atom *Counter, const Term &First);
   void checkUse(unsigned Index, const Atom *Counter);
+  void checkSerial(unsigned Index, const Atom *Counter);
 
   const Model &Kernel;
   ArrayRef<Binding> Launches;
@@ -151,12 +152,37 @@ void FormulaCheck::checkUse(unsigned Index, const Atom *Counter) {
     Out.push_back({Fault::Kind::UnusedCounter, Loop.At, Store->At, Store->Buffer});
 }
 
+/// A loop over all the items, in a kernel whose grid has a thread for each.
+void FormulaCheck::checkSerial(unsigned Index, const Atom *Counter) {
+  if (!Kernel.isSerial() || Kernel.HasGaps || Kernel.Regions[Index].OuterLoop != 0)
+    return;
+  for (const Access &Use : Kernel.Accesses) {
+    if (!Use.writes() || !Kernel.isInLoop(Use, Index) ||
+        Kernel.Buffers[Use.Buffer].Is != Buffer::Kind::Global)
+      continue;
+    for (const Guard *Test : guardsOf(Use.Guards)) {
+      const std::optional<Bound> Limit = boundOf(Test->Condition, Test->Holds);
+      if (!Limit || Limit->Index != Term::of(Counter) || !Limit->Limit.soleAtom())
+        continue;
+      const Meaning Count = Kernel.meaningOf(Limit->Limit.soleAtom());
+      if (Count.Is == Meaning::Kind::Input &&
+          llvm::any_of(Launches, [&](const Binding &Each) {
+            const Operation *Division = divisionIn(Each.Grid[0]);
+            return Division && (Division->Left - Each.Inputs[Count.Index]).constant();
+          }))
+        return Out.push_back({Fault::Kind::IgnoresThreads, Kernel.Regions[Index].At,
+                              Use.At, Use.Buffer});
+    }
+  }
+}
+
 void FormulaCheck::checkLoop(unsigned Index) {
   const Region &Loop = Kernel.Regions[Index];
   for (const auto &[Counter, First] : llvm::zip(Loop.Merged, Loop.Arrivals[0]))
     if (strideOf(Kernel, Counter)) {
       checkStride(Loop, Counter, First);
       checkUse(Index, Counter);
+      checkSerial(Index, Counter);
     }
 }
 

@@ -37,6 +37,25 @@ static const Access *plainFoldIn(const Model &Kernel, unsigned Loop,
   return IsFolded ? Fold : nullptr;
 }
 
+/// One for each size that the block is seen to have.
+static std::vector<Scenario> settingsOf(const Model &Kernel, const Binding &Bound) {
+  std::optional<Scenario> Setting = sample(Kernel, Bound, Sample::Open);
+  if (!Setting)
+    return {};
+  if (Setting->IsBlockKnown)
+    return {*Setting};
+  std::vector<Scenario> All;
+  for (const auto &[Unknown, Threads] : Bound.Choices) {
+    Setting->Values[Unknown] = Setting->Block[0] = Threads;
+    if (Bound.Block[0].soleAtom() == Unknown &&
+        llvm::all_of(Bound.Facts, [&](const Constraint &Each) {
+          return Each.holdsFor(Setting->Values) != false;
+        }))
+      All.push_back(*Setting);
+  }
+  return All;
+}
+
 void checkHalving(const Model &Kernel, const Binding &Bound, Faults &Out) {
   for (const auto &[Index, Loop] : llvm::enumerate(Kernel.Regions)) {
     if (Loop.Is != Region::Kind::Loop)
@@ -45,18 +64,18 @@ void checkHalving(const Model &Kernel, const Binding &Bound, Faults &Out) {
          llvm::zip(Loop.Merged, Loop.Arrivals[0], Loop.Arrivals[1])) {
       const Access *Fold =
           isHalved(Next, Stride) ? plainFoldIn(Kernel, Index, Stride) : nullptr;
-      const std::optional<Scenario> Setting =
-          Fold ? sample(Kernel, Bound, Sample::Open) : std::nullopt;
-      if (!Setting || !Setting->IsBlockKnown)
+      if (!Fold)
         continue;
-      const int64_t Half = evaluate(First, Setting->forBlock(Kernel, {})).value_or(0);
-      if (Half != Setting->Block[0] / 2 || Half == 0 ||
-          llvm::isPowerOf2_64(Setting->Block[0]))
-        continue;
-      Fault &Made = Out.emplace_back(
-          Fault{Fault::Kind::OddHalving, Loop.At, Fold->At, Fold->Buffer});
-      Made.Count = Setting->Block[0];
-      Made.Setting = Setting;
+      for (const Scenario &Setting : settingsOf(Kernel, Bound)) {
+        const int64_t Threads = Setting.Block[0];
+        if (llvm::isPowerOf2_64(Threads) ||
+            evaluate(First, Setting.forBlock(Kernel, {})) != Threads / 2)
+          continue;
+        Fault &Made = Out.emplace_back(
+            Fault{Fault::Kind::OddHalving, Loop.At, Fold->At, Fold->Buffer});
+        Made.Count = Threads;
+        Made.Setting = Setting;
+      }
     }
   }
 }

@@ -29,8 +29,6 @@ private:
     bool IsOn = false;
     bool HasOneOffset = true;
     int64_t Narrowest = INT64_MAX;
-    /// A race within a warp has been reported since the last barrier.
-    bool HasWarpRace = false;
     const Access *Collective = nullptr;
     unsigned CollectiveTime = 0;
     llvm::DenseMap<int64_t, SmallVector<Visit, 2>> Cells;
@@ -38,7 +36,10 @@ private:
 
   void access(BlockRun &Run, const Access &Use) override;
   void wait(BlockRun &Run, const Wait &Call) override;
-  void skip(BlockRun &, unsigned) override { forget(); }
+  void skip(BlockRun &Run, unsigned Loop) override {
+    if (Run.Kernel.Regions[Loop].Waits)
+      forget();
+  }
   void endBlock(BlockRun &) override {
     startAfresh();
     IsParted = false;
@@ -54,12 +55,24 @@ private:
   std::vector<Watched> Buffers;
   unsigned WarpsSynced = 0;
   unsigned WarpsMet = 0;
+  /// A race within a warp has been reported since the last barrier.
+  bool HasWarpRace = false;
+  /// The reads that can live with a stale value.
+  llvm::DenseSet<const Access *> Peeks;
   /// The last barrier was for some warps only.
   bool IsParted = false;
   /// Of the present access, to find paths that can coincide.
   unsigned Tries = 0;
 };
 } // namespace
+
+/// An index that is kept in range with `min` loads a value that is then dropped.
+static bool isClamped(const Term &Offset) {
+  return llvm::any_of(Offset.addends(), [](const Term::Addend &Each) {
+    const Operation *Choice = Each.Of->Of;
+    return Choice && Choice->Is == BO_Mul && boundOf(Choice->Left, true);
+  });
+}
 
 Races::Races(const Model &Kernel, Faults &Out)
     : Pass(Out), Buffers(Kernel.Buffers.size()) {
@@ -75,6 +88,19 @@ Races::Races(const Model &Kernel, Faults &Out)
       First[Each.Buffer] = &Each;
     Notes.HasOneOffset &= First[Each.Buffer]->Offset == Each.Offset &&
                           !Memory.isShared();
+    if (!Notes.IsOn)
+      continue;
+    if (!Each.writes() && !Memory.isShared() && isClamped(Each.Offset))
+      Peeks.insert(&Each);
+    // To look at a counter, and so decide whether to update it.
+    if (Each.How == Access::Use::Atomic)
+      for (const Guard *Test : guardsOf(Each.Guards))
+        for (const Atom *Source : Test->Condition.unknowns())
+          if (const Meaning Means = Kernel.meaningOf(Source);
+              Means.Is == Meaning::Kind::Loaded &&
+              Kernel.Accesses[Means.Index].Buffer == Each.Buffer &&
+              Kernel.Accesses[Means.Index].Offset == Each.Offset)
+            Peeks.insert(&Kernel.Accesses[Means.Index]);
   }
 }
 
@@ -85,10 +111,9 @@ void Races::forget() {
 
 void Races::startAfresh() {
   forget();
-  for (Watched &Each : Buffers) {
-    Each.HasWarpRace = false;
+  for (Watched &Each : Buffers)
     Each.Collective = nullptr;
-  }
+  HasWarpRace = false;
   WarpsSynced = WarpsMet = 0;
 }
 
@@ -147,7 +172,7 @@ void Races::report(BlockRun &Run, const Access &Use, const Conflict &Found) {
   Watched &Notes = Buffers[Use.Buffer];
   const bool IsInWarp = Found.First / WarpSize == Found.Second / WarpSize &&
                         Use.How != Access::Use::Collective;
-  if (IsInWarp && std::exchange(Notes.HasWarpRace, true))
+  if (IsInWarp && std::exchange(HasWarpRace, true))
     return;
   const Place Between = Run.wholeBlockSince(Found.Earlier.Time);
   Fault::Kind Is = Fault::Kind::MissingBarrier;
@@ -189,7 +214,7 @@ void Races::access(BlockRun &Run, const Access &Use) {
   constexpr unsigned WorkPerThread = 6;
   Watched &Notes = Buffers[Use.Buffer];
   const bool IsShared = Run.Kernel.Buffers[Use.Buffer].isShared();
-  if (!Notes.IsOn || IsParted || (Use.IsVolatile && !IsShared))
+  if (!Notes.IsOn || IsParted || (Use.IsVolatile && !IsShared) || Peeks.contains(&Use))
     return;
   if (Use.How == Access::Use::Collective)
     return useAsScratch(Run, Use);

@@ -252,6 +252,11 @@ struct MemoryFacts {
   std::vector<Release> Releases;
   std::vector<Loss> Losses;
   std::vector<Overflow> Overflows;
+  /// An unknown that was read from a member or a global again, after a call
+  /// that could have changed it, and the one that was read there first.
+  llvm::DenseMap<const Atom *, const Atom *> Rereadings;
+  /// An unknown that was read from a table of constants, and that table.
+  llvm::DenseMap<const Atom *, const InitListExpr *> Choices;
   /// The configuration says that the GPU can use pageable host memory.
   bool DeviceReadsHostMemory = false;
 

@@ -113,6 +113,29 @@ void Machine::noteAccess(const Expr *Node, const Value &Pointer,
     Heap.change(Target, [](Condition &Changed) { Changed.IsFresh = false; });
 }
 
+static bool isOnlyIndexed(const VarDecl *Table, const Unit &TU) {
+  return llvm::all_of(TU.Code.references(Table), [&](const Expr *Use) {
+    const Stmt *Parent = TU.Code.writtenParent(Use);
+    return isa_and_nonnull<UnaryExprOrTypeTraitExpr>(Parent) ||
+           (isa_and_nonnull<ArraySubscriptExpr>(Parent) &&
+            isa_and_nonnull<ImplicitCastExpr>(TU.Code.parent(Parent)));
+  });
+}
+
+void Machine::noteSource(const Atom *Unknown, const Value &Place) {
+  const auto *Table = dyn_cast_or_null<VarDecl>(Place.Target->Variable);
+  if (Place.Number->constant()) {
+    const Atom *First =
+        FirstReadings.try_emplace({Place.Target, Place.Number->fixedPart()}, Unknown)
+            .first->second;
+    if (First != Unknown && Holders::isHolder(Place.Names))
+      Facts.Rereadings[Unknown] = First;
+  } else if (Table && Table->getType()->isConstantArrayType() && Table->hasInit() &&
+             isOnlyIndexed(Table, TU)) {
+    Facts.Choices[Unknown] = dyn_cast<InitListExpr>(Table->getInit()->IgnoreImplicit());
+  }
+}
+
 Value Machine::load(const Value &Place, QualType Type, const Expr *Node) {
   noteAccess(Node, Place, Access::By::Host, sizeOf(Type, TU.AST), true, false);
   if (Type->isRealFloatingType())
@@ -123,6 +146,8 @@ Value Machine::load(const Value &Place, QualType Type, const Expr *Node) {
   if (!Found.isKnown()) {
     Found = conjure(Type, Node, Place.Names);
     Heap.remember(Place, Found);
+    if (Found.amount() && Found.Number->soleAtom() && Place.Target)
+      noteSource(Found.Number->soleAtom(), Place);
   }
   return Found;
 }
@@ -132,6 +157,8 @@ void Machine::store(const Value &Place, Value Stored, QualType Type,
   if (!Now.IsReachable)
     return;
   noteAccess(Node, Place, Access::By::Host, sizeOf(Type, TU.AST), false, true);
+  if (Place.Target && Place.Number->constant())
+    FirstReadings.erase({Place.Target, Place.Number->fixedPart()});
   if (!Stored.isKnown())
     Stored = conjure(Type, Node);
   if (Holders::isHolder(Place.Names) && !Stored.isNull())

@@ -101,6 +101,10 @@ public:
   void forgetEverything();
 
 private:
+  void noteSource(const Atom *Unknown, const Value &Place);
+
+  /// For each cell, what was read there since code in sight last set it.
+  llvm::DenseMap<std::pair<const Block *, int64_t>, const Atom *> FirstReadings;
   bool isLocal(const Value &Place) const;
 
   State &Now;
