@@ -5,13 +5,13 @@
 #define CUDA_TIDY_RULES(RULE)                                                  \
   RULE(ByteCount)                                                              \
   RULE(ContainerInDeviceCode)                                                  \
-  RULE(DataRace) \
+  RULE(DataRace)                                                               \
   RULE(DivergentBarrier)                                                       \
-  RULE(GridCoverage) \
+  RULE(GridCoverage)                                                           \
   RULE(HostAccessToDeviceMemory)                                               \
   RULE(HostPointerInKernel)                                                    \
   RULE(HostThisCapture)                                                        \
-  RULE(ImplicitWarpSync) \
+  RULE(ImplicitWarpSync)                                                       \
   RULE(IndexOverflow)                                                          \
   RULE(LaunchConfig)                                                           \
   RULE(MemcpyContainer)                                                        \
@@ -22,13 +22,13 @@
   RULE(MissingBarrier)                                                         \
   RULE(MissingSync)                                                            \
   RULE(Narrowing)                                                              \
-  RULE(OutOfBounds) \
+  RULE(OutOfBounds)                                                            \
   RULE(PointerIndirection)                                                     \
   RULE(PolymorphicArgument)                                                    \
   RULE(ShallowCopy)                                                            \
   RULE(SizeOverflow)                                                           \
   RULE(SymbolMisuse)                                                           \
-  RULE(ThreadIndex) \
+  RULE(ThreadIndex)                                                            \
   RULE(UninitializedMemory)                                                    \
   RULE(UseAfterFree)                                                           \
   RULE(WarpMask)                                                               \

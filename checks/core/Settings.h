@@ -10,9 +10,11 @@ constexpr llvm::StringLiteral SettingPrefix = "cuda-tidy.";
 
 /// Any other name is taken for a misspelling.
 constexpr llvm::StringLiteral SettingNames[] = {
-    "CheckMacro",       "DeviceAllocators",  "EmptyGrids",
-    "Exclude",          "LargeArrays", "ManagedAllocators", "PageableMemoryAccess",
-    "PinnedAllocators", "UnboundedLaunches", "UnboundedSizes",
+    "CheckMacro",           "DeviceAllocators",
+    "EmptyGrids",           "Exclude",
+    "LargeArrays",          "ManagedAllocators",
+    "PageableMemoryAccess", "PinnedAllocators",
+    "UnboundedLaunches",    "UnboundedSizes",
 };
 
 } // namespace clang::cudatidy

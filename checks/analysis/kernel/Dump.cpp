@@ -20,7 +20,11 @@ private:
   std::string spell(const Step &Next);
   std::string spellArrival(unsigned Region, unsigned Arrival);
   std::string lineOf(Place At) {
-    return At == 0 ? "" : formatv("  @{0}", TU.locate(Code.Origins[At].Node->getBeginLoc()).Line).str();
+    return At == 0
+               ? ""
+               : formatv("  @{0}",
+                         TU.locate(Code.Origins[At].Node->getBeginLoc()).Line)
+                     .str();
   }
 
   Unit &TU;
@@ -39,8 +43,9 @@ std::string KernelDump::spell(const Atom *Unknown, bool IsHosts) {
     return formatv("{0}.{1}", Names[Means.Index], "xyz"[Means.Position]);
   if (Means.Is == Meaning::Kind::Input)
     return Kernel.Inputs[Means.Index].Name;
-  return formatv("{0}{1}", IsHosts ? '$' : '%',
-                 Numbers.try_emplace(Unknown, Numbers.size() + 1).first->second);
+  return formatv(
+      "{0}{1}", IsHosts ? '$' : '%',
+      Numbers.try_emplace(Unknown, Numbers.size() + 1).first->second);
 }
 
 std::string KernelDump::spell(const Term &Number, bool IsHosts) {
@@ -52,7 +57,8 @@ std::string KernelDump::spell(const Term &Number, bool IsHosts) {
 std::string KernelDump::spellArrival(unsigned Index, unsigned Arrival) {
   const Region &Target = Kernel.Regions[Index];
   std::string Moves;
-  for (const auto &[Each, Value] : llvm::zip(Target.Merged, Target.Arrivals[Arrival]))
+  for (const auto &[Each, Value] :
+       llvm::zip(Target.Merged, Target.Arrivals[Arrival]))
     if (Kernel.meaningOf(Each).IsNeeded) {
       Moves += (Moves.empty() ? " with " : ", ") + spell(Each, false);
       Moves += " = " + spell(Value);
@@ -67,9 +73,9 @@ std::string KernelDump::spell(const Step &Next) {
                                                   "warp call", "unseen code"};
   if (const auto *Use = std::get_if<Touch>(&Next)) {
     const Access &Made = Kernel.Accesses[Use->Access];
-    std::string Line = formatv("{0} {1} bytes of {2} at {3}",
-                               Uses[llvm::to_underlying(Made.How)], Made.Bytes,
-                               Kernel.Buffers[Made.Buffer].Name, spell(Made.Offset));
+    std::string Line = formatv(
+        "{0} {1} bytes of {2} at {3}", Uses[llvm::to_underlying(Made.How)],
+        Made.Bytes, Kernel.Buffers[Made.Buffer].Name, spell(Made.Offset));
     if (const Atom *Loaded = Made.Value.soleAtom();
         !Made.writes() && Kernel.meaningOf(Loaded).IsNeeded)
       Line += " into " + spell(Loaded, false);
@@ -78,9 +84,11 @@ std::string KernelDump::spell(const Step &Next) {
   if (const auto *Call = std::get_if<Wait>(&Next))
     return Waits[llvm::to_underlying(Call->Is)].str() + lineOf(Call->At);
   if (const auto *Jump = std::get_if<Leave>(&Next)) {
-    std::string Line = formatv(
-        "{0} #{1}", Kernel.Regions[Jump->Region].Is == Region::Kind::Loop ? "repeat" : "leave",
-        Jump->Region);
+    std::string Line =
+        formatv("{0} #{1}",
+                Kernel.Regions[Jump->Region].Is == Region::Kind::Loop ? "repeat"
+                                                                      : "leave",
+                Jump->Region);
     if (!Jump->Condition.constant())
       Line += (Jump->When ? " if " : " unless ") + spell(Jump->Condition);
     return Line + spellArrival(Jump->Region, Jump->Arrival) + lineOf(Jump->At);
@@ -97,9 +105,10 @@ void KernelDump::addRegion(unsigned Index, unsigned Depth) {
     if (!Line.empty())
       Text += std::string(2UL * Indent, ' ') + Line + "\n";
   };
-  Add(Depth, formatv("{0} #{1}{2}{3}", Kinds[llvm::to_underlying(Part.Is)], Index,
-                     Part.Is == Region::Kind::Loop ? spellArrival(Index, 0) : "",
-                     lineOf(Part.At)));
+  Add(Depth,
+      formatv("{0} #{1}{2}{3}", Kinds[llvm::to_underlying(Part.Is)], Index,
+              Part.Is == Region::Kind::Loop ? spellArrival(Index, 0) : "",
+              lineOf(Part.At)));
   for (const Step &Next : Part.Body)
     if (const auto *Inner = std::get_if<Enter>(&Next))
       addRegion(Inner->Region, Depth + 1);
@@ -110,7 +119,8 @@ void KernelDump::addRegion(unsigned Index, unsigned Depth) {
 void KernelDump::addLaunch(const Binding &Bound) {
   if (!Bound.Start)
     return;
-  Text += formatv("  launch  @{0}\n", TU.locate(Bound.Start->Node->getBeginLoc()).Line);
+  Text += formatv("  launch  @{0}\n",
+                  TU.locate(Bound.Start->Node->getBeginLoc()).Line);
   for (const auto &[Name, Sizes] :
        {std::pair("grid", &Bound.Grid), std::pair("block", &Bound.Block)}) {
     SmallVector<std::string> Parts;
@@ -123,7 +133,8 @@ void KernelDump::addLaunch(const Binding &Bound) {
       Text += formatv("    {0} = {1}\n", Each.Name, spell(Given, true));
   for (const auto &[Each, Room] : llvm::zip(Kernel.Buffers, Bound.Rooms))
     if (Room && !Each.Bytes)
-      Text += formatv("    {0} has {1} bytes\n", Each.Name, spell(Room->After, true));
+      Text += formatv("    {0} has {1} bytes\n", Each.Name,
+                      spell(Room->After, true));
 }
 
 } // namespace clang::cudatidy::kernel

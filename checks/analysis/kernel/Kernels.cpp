@@ -57,9 +57,12 @@ const Kernels::Entry *Kernels::entryOf(const FunctionDecl *Kernel) {
   for (kernel::Input &Each : Model.Inputs)
     Each.IsAligned =
         Each.Given && Each.IsInteger &&
-        Kernel->getParamDecl(Each.Given->Argument)->getType()->isIntegerType() &&
+        Kernel->getParamDecl(Each.Given->Argument)
+            ->getType()
+            ->isIntegerType() &&
         kernel::isAligned(Kernel, Each.Given->Argument, Launches[Kernel], TU);
-  Made.Bindings = kernel::bindAll(Model, Launches[Kernel], TU.get<MemoryFacts>(), Spare);
+  Made.Bindings =
+      kernel::bindAll(Model, Launches[Kernel], TU.get<MemoryFacts>(), Spare);
   return &Made;
 }
 
@@ -67,7 +70,8 @@ const Kernels::Entry *Kernels::entryOf(const FunctionDecl *Kernel) {
 bool Kernels::isFaultOfLaunch(const KernelFault &Seen) {
   const LaunchUse *Start = Seen.launch();
   if (Seen.Is != FaultKind::OutOfBounds || !Start || !Start->SharedBytes ||
-      Seen.Code->Kernel.Buffers[*Seen.Buffer].Is != kernel::Buffer::Kind::Dynamic)
+      Seen.Code->Kernel.Buffers[*Seen.Buffer].Is !=
+          kernel::Buffer::Kind::Dynamic)
     return false;
   const std::optional<int64_t> Bytes = Start->SharedBytes->constant();
   return Bytes && dynamicUseOf(*Start).Bytes > *Bytes;
@@ -116,13 +120,14 @@ DynamicUse Kernels::dynamicUseOf(const LaunchUse &Start) {
   // This comes first, so that the budget is spent in the same order.
   analyse();
   const Entry *Known = entryOf(Start.Site.Callee->getDefinition());
-  if (!Known || llvm::none_of(Known->Code->Kernel.Buffers, [](const auto &Each) {
+  if (!Known ||
+      llvm::none_of(Known->Code->Kernel.Buffers, [](const auto &Each) {
         return Each.Is == kernel::Buffer::Kind::Dynamic;
       }))
     return {};
   const kernel::Model &Model = Known->Code->Kernel;
-  const auto [Use, Bytes] =
-      kernel::dynamicNeedOf(Model, kernel::bind(Model, &Start, TU.get<MemoryFacts>(), Spare));
+  const auto [Use, Bytes] = kernel::dynamicNeedOf(
+      Model, kernel::bind(Model, &Start, TU.get<MemoryFacts>(), Spare));
   if (!Use)
     return {};
   return {Known->Code->expressionAt(Use->At),

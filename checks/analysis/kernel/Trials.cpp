@@ -36,7 +36,8 @@ private:
     // The limits of the hardware may be enough.
     if (Made.Value.values().High <= Interval::of(Made.Type).High)
       Out.Wraps.try_emplace(Made.At, false);
-    if (!Run.Setting.IsBlockKnown || llvm::is_contained(Run.Setting.Grid, std::nullopt))
+    if (!Run.Setting.IsBlockKnown ||
+        llvm::is_contained(Run.Setting.Grid, std::nullopt))
       return;
     const Lanes Value = Run.Values.of(Made.Value);
     if (Value->Rests != Basis::Known)
@@ -62,7 +63,8 @@ private:
       return;
     int64_t Bytes = 1;
     if (const Lanes Offset = Run.Values.of(Use.Offset);
-        Offset->Rests == Basis::Known && Run.Setting.IsBlockKnown && !Run.Now.Assumed)
+        Offset->Rests == Basis::Known && Run.Setting.IsBlockKnown &&
+        !Run.Now.Assumed)
       for (const unsigned Thread : Run.Now.members())
         Bytes = std::max(Bytes, (*Offset)[Thread] + Use.Bytes);
     if (Bytes > Most.second)
@@ -92,18 +94,20 @@ static std::optional<Triple> collidingBlock(const Model &Kernel,
     Fixed.erase(Block.soleAtom());
     Fixed.erase(Thread.soleAtom());
     using Says = Constraint::Says;
-    if (const auto Found = solve({{Use.Offset - *First, Says::Zero},
-                                  {Block - 1, Says::NotNegative},
-                                  {Term(*Setting.Grid[0] - 1) - Block, Says::NotNegative},
-                                  {Term(Setting.Block[0] - 1) - Thread, Says::NotNegative}},
-                                 Fixed))
+    if (const auto Found =
+            solve({{Use.Offset - *First, Says::Zero},
+                   {Block - 1, Says::NotNegative},
+                   {Term(*Setting.Grid[0] - 1) - Block, Says::NotNegative},
+                   {Term(Setting.Block[0] - 1) - Thread, Says::NotNegative}},
+                  Fixed))
       return Triple{Found->lookup(Block.soleAtom())};
   }
   return std::nullopt;
 }
 
 /// The first block, and the last, where the data runs out.
-static SmallVector<Triple> blocksToRun(const Model &Kernel, const Scenario &Setting) {
+static SmallVector<Triple> blocksToRun(const Model &Kernel,
+                                       const Scenario &Setting) {
   const bool Updates = llvm::any_of(Kernel.Accesses, [&](const Access &Each) {
     return Each.How == Access::Use::Update &&
            Kernel.Buffers[Each.Buffer].Is == Buffer::Kind::Global;
@@ -146,11 +150,13 @@ const Faults &Trial::faultsIn(Sample Which) {
     Owned.push_back(watchBarriers(Found));
     Owned.push_back(std::make_unique<Overflows>(Out));
   }
-  if (Bound.Unknowns.empty() || (Which != Sample::Open && Which != Sample::OpenNarrow)) {
+  if (Bound.Unknowns.empty() ||
+      (Which != Sample::Open && Which != Sample::OpenNarrow)) {
     Owned.push_back(watchBounds(Found));
     Owned.push_back(watchUnsetShared(Found));
   }
-  const auto Passes = llvm::map_to_vector(Owned, [](auto &Each) { return Each.get(); });
+  const auto Passes =
+      llvm::map_to_vector(Owned, [](auto &Each) { return Each.get(); });
   std::deque<Assumption> Kept;
   for (const Triple &Index : blocksToRun(Kernel, *Setting)) {
     BlockRun Run(Kernel, *Setting, Index, Passes, Kept);
@@ -174,15 +180,18 @@ const Fault *Trial::find(const Fault &Sought, Sample Which) {
 
 void Trial::judgeOpen(const Fault &Seen) {
   // The guess at the block has kept to such an array.
-  const bool IsSizedByArray = Seen.Is == Kind::MissingBarrier &&
-                              Kernel.Buffers[*Seen.Buffer].Is == Buffer::Kind::Shared &&
-                              Seen.Actors[0].Writes != Seen.Actors[1].Writes;
+  const bool IsSizedByArray =
+      Seen.Is == Kind::MissingBarrier &&
+      Kernel.Buffers[*Seen.Buffer].Is == Buffer::Kind::Shared &&
+      Seen.Actors[0].Writes != Seen.Actors[1].Writes;
   if (!Seen.Buffer || Bound.Unknowns.empty()) {
     Out.All.push_back(Seen);
-  } else if (Seen.Setting->IsBlockKnown || IsSizedByArray || find(Seen, Sample::OpenNarrow)) {
+  } else if (Seen.Setting->IsBlockKnown || IsSizedByArray ||
+             find(Seen, Sample::OpenNarrow)) {
     // A sample has values for all the sizes, so it makes the better witness.
     const Fault *Sampled = find(Seen, Sample::Rising);
-    Out.All.push_back(Sampled && Sampled->Between == Seen.Between ? *Sampled : Seen);
+    Out.All.push_back(Sampled && Sampled->Between == Seen.Between ? *Sampled
+                                                                  : Seen);
     Out.All.back().RestsOn.clear();
   }
 }
@@ -195,11 +204,13 @@ void Trial::judgeSampled(const Fault &Seen) {
     return;
   }
   if (llvm::any_of(faultsIn(Sample::Open), [&](const Fault &Each) {
-        return Each.Buffer == Seen.Buffer || (Each.Buffer && Each.Is == Seen.Is);
+        return Each.Buffer == Seen.Buffer ||
+               (Each.Buffer && Each.Is == Seen.Is);
       }))
     return;
   // Sizes that belong together may be apart in a sample, and overlap for that.
-  const bool IsWithinBlock = Seen.Is == Kind::MissingBarrier && Kernel.Buffers[*Seen.Buffer].isShared();
+  const bool IsWithinBlock = Seen.Is == Kind::MissingBarrier &&
+                             Kernel.Buffers[*Seen.Buffer].isShared();
   if (const Fault *Small = find(Seen, Sample::Modest);
       Small && (IsWithinBlock || find(Seen, Sample::Falling)))
     Out.All.emplace_back(*Small).IsSampled = true;
@@ -235,6 +246,7 @@ Verdict judge(const Model &Kernel, ArrayRef<Binding> Launches) {
   }
   for (const Binding &Each : Launches.take_front(MostRead))
     checkCoverage(Kernel, Each, Out.All);
+  checkRows(Kernel, Out.All);
   return Out;
 }
 
@@ -243,7 +255,8 @@ std::pair<const Access *, int64_t> dynamicNeedOf(const Model &Kernel,
   DynamicNeeds Needs;
   std::deque<Assumption> Kept;
   Observer *const Passes[] = {&Needs};
-  if (const std::optional<Scenario> Setting = sample(Kernel, Bound, Sample::Open))
+  if (const std::optional<Scenario> Setting =
+          sample(Kernel, Bound, Sample::Open))
     BlockRun(Kernel, *Setting, {}, Passes, Kept).run();
   return Needs.Most;
 }

@@ -26,7 +26,8 @@ std::string KernelFault::circumstances() const {
 static std::string spellIndex(const kernel::Triple &Index, size_t Axes) {
   if (Axes == 1)
     return std::to_string(Index[0]);
-  return formatv("({0})", llvm::make_range(Index.begin(), Index.begin() + Axes));
+  return formatv("({0})",
+                 llvm::make_range(Index.begin(), Index.begin() + Axes));
 }
 
 std::string KernelFault::actor(unsigned Which) const {
@@ -37,15 +38,17 @@ std::string KernelFault::actor(unsigned Which) const {
   if (ThreadAxes == 1 && BlockAxes == 1)
     return formatv("thread {0}", (Block[0] * Sizes[0]) + Thread[0]);
   return "thread " + spellIndex(Thread, ThreadAxes) +
-         (Block == kernel::Triple() ? "" : " of block " + spellIndex(Block, BlockAxes));
+         (Block == kernel::Triple()
+              ? ""
+              : " of block " + spellIndex(Block, BlockAxes));
 }
 
 std::vector<Note> KernelFault::trail(Unit &TU) const {
   std::vector<Note> Notes;
   for (kernel::Place Call = Code->Origins[At].Caller; Call != 0;
        Call = Code->Origins[Call].Caller)
-    Notes.push_back({TU.locate(statement(Call)->getBeginLoc()),
-                     "this call leads there"});
+    Notes.push_back(
+        {TU.locate(statement(Call)->getBeginLoc()), "this call leads there"});
   if (launch())
     Notes.push_back({TU.locate(launch()->Node->getBeginLoc()),
                      quote(Code->Function) + " is launched here"});
@@ -70,8 +73,8 @@ std::optional<Witness> KernelFault::witness() const {
     if (const std::optional<int64_t> Number = Setting->valueOf(Given))
       Made.Arguments.push_back({Each.Name, *Number});
   for (const auto &[Each, Room] : llvm::zip(Kernel.Buffers, Bound.Rooms))
-    if (const auto Bytes = Room && Each.Pointer ? Setting->valueOf(Room->After)
-                                                : std::nullopt)
+    if (const auto Bytes =
+            Room && Each.Pointer ? Setting->valueOf(Room->After) : std::nullopt)
       Made.Buffers.push_back({Each.Name, *Bytes});
   for (const auto &[Block, Thread, Writes] : Actors)
     Made.Threads.push_back(

@@ -6,9 +6,8 @@ namespace clang::cudatidy {
 
 using Results = llvm::SmallDenseMap<const Atom *, std::optional<int64_t>>;
 
-static std::optional<int64_t> evaluate(const Term &Number,
-                                       const Assignment &Values,
-                                       Results &Known) {
+static std::optional<int64_t>
+evaluate(const Term &Number, const Assignment &Values, Results &Known) {
   int64_t Sum = Number.fixedPart();
   for (const auto &[Of, Multiple] : Number.addends()) {
     std::optional<int64_t> Part;

@@ -149,7 +149,7 @@ bool Term::mayEqual(const Term &Other) const {
 }
 
 std::string Term::spell(llvm::function_ref<std::string(const Atom *)> Name,
- unsigned Depth) const {
+                        unsigned Depth) const {
   std::string Text;
   auto Add = [&](int64_t Multiple, llvm::StringRef Factor) {
     if (!Text.empty())
@@ -162,10 +162,13 @@ std::string Term::spell(llvm::function_ref<std::string(const Atom *)> Name,
     Text += Factor;
   };
   auto Operand = [&](const Term &Whole) {
-    if (Depth == 1 && llvm::any_of(Whole.Addends, [](auto &Each) { return Each.Of->Of; }))
+    if (Depth == 1 &&
+        llvm::any_of(Whole.Addends, [](auto &Each) { return Each.Of->Of; }))
       return std::string("...");
     const std::string Inner = Whole.spell(Name, Depth - 1);
-    return Whole.soleAtom() || Inner.find(' ') == std::string::npos ? Inner : "(" + Inner + ")";
+    return Whole.soleAtom() || Inner.find(' ') == std::string::npos
+               ? Inner
+               : "(" + Inner + ")";
   };
   for (const auto &[Of, Multiple] : Addends) {
     if (const Operation *Made = Of->Of) {

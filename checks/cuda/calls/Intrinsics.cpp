@@ -20,7 +20,8 @@ std::optional<Coordinate> coordinateOf(const Expr *Value) {
   const auto *Property =
       Pseudo ? dyn_cast<MSPropertyRefExpr>(Pseudo->getSyntacticForm())
              : nullptr;
-  const auto Is = Property ? coordinatesIn(Property->getBaseExpr()) : std::nullopt;
+  const auto Is =
+      Property ? coordinatesIn(Property->getBaseExpr()) : std::nullopt;
   if (!Is)
     return std::nullopt;
   return Coordinate{

@@ -8,8 +8,8 @@ namespace {
 bool hasAtomicAdd(QualType Type) {
   const auto *Basic = Type->getAs<BuiltinType>();
   return Basic && llvm::is_contained({BuiltinType::Int, BuiltinType::UInt,
-                                      BuiltinType::ULongLong, BuiltinType::Float,
-                                      BuiltinType::Double},
+                                      BuiltinType::ULongLong,
+                                      BuiltinType::Float, BuiltinType::Double},
                                      Basic->getKind());
 }
 
@@ -24,7 +24,8 @@ bool isPlainSum(const KernelFault &Seen) {
     if (Each.At == Seen.At)
       Update = &Each;
     if (Each.Buffer == Seen.Buffer && !Kernel.Buffers[Each.Buffer].isShared())
-      Reads += (Each.How == Access::Use::Read) - (Each.How == Access::Use::Update);
+      Reads +=
+          (Each.How == Access::Use::Read) - (Each.How == Access::Use::Update);
   }
   return Reads == 0 && (Kernel.restsOn(Update->Value, Coordinate::Of::Thread) ||
                         Kernel.restsOn(Update->Value, Coordinate::Of::Block));
@@ -36,11 +37,16 @@ Claim makeAtomic(Unit &TU, const KernelFault &Seen) {
   const auto *Whole = dyn_cast_or_null<Expr>(TU.Code.writtenParent(Place));
   const auto *Sum = dyn_cast_or_null<CompoundAssignOperator>(Whole);
   const auto *Step = dyn_cast_or_null<UnaryOperator>(Whole);
-  if (!(Sum && Sum->getOpcode() == BO_AddAssign) && !(Step && Step->isIncrementOp()))
-    return Edits.decline(Place->getBeginLoc(), "this is not a plain sum").finish();
+  if (!(Sum && Sum->getOpcode() == BO_AddAssign) &&
+      !(Step && Step->isIncrementOp()))
+    return Edits.decline(Place->getBeginLoc(), "this is not a plain sum")
+        .finish();
   const Stmt *Outer = TU.Code.writtenParent(Whole);
-  if (!hasAtomicAdd(Place->getType()) || isa_and_nonnull<Expr, ReturnStmt, DeclStmt>(Outer))
-    return Edits.decline(Place->getBeginLoc(), "atomicAdd cannot stand for this").finish();
+  if (!hasAtomicAdd(Place->getType()) ||
+      isa_and_nonnull<Expr, ReturnStmt, DeclStmt>(Outer))
+    return Edits
+        .decline(Place->getBeginLoc(), "atomicAdd cannot stand for this")
+        .finish();
   if (!isPlainSum(Seen) ||
       (Sum && Sum->getComputationResultType()->isRealFloatingType() !=
                   Place->getType()->isRealFloatingType()))
@@ -58,23 +64,27 @@ Claim makeAtomic(Unit &TU, const KernelFault &Seen) {
 
 std::string problemOf(const KernelFault &Seen) {
   if (Seen.Is == FaultKind::ScatteredUpdate)
-    return formatv("{0} is updated without an atomic, but {1}, so updates can be lost",
-                   Seen.buffer(),
-                   Seen.Other ? "other threads reach the same elements through loaded indices"
-                              : "threads may load the same index");
-  const std::string Both =
-      formatv("{0}{1} and {2}", Seen.circumstances(), Seen.actor(1), Seen.actor(0));
+    return formatv(
+        "{0} is updated without an atomic, but {1}, so updates can be lost",
+        Seen.buffer(),
+        Seen.Other
+            ? "other threads reach the same elements through loaded indices"
+            : "threads may load the same index");
+  const std::string Both = formatv("{0}{1} and {2}", Seen.circumstances(),
+                                   Seen.actor(1), Seen.actor(0));
   if (Seen.Is == FaultKind::LostUpdate)
-    return formatv("{0} update the same element of {1} without an atomic, so one "
-                   "update can be lost",
-                   Both, Seen.buffer());
+    return formatv(
+        "{0} update the same element of {1} without an atomic, so one "
+        "update can be lost",
+        Both, Seen.buffer());
   if (Seen.Is == FaultKind::ConflictingStores)
     return formatv("{0} store different values in the same element of {1}, and "
                    "either may come last",
                    Both, Seen.buffer());
-  return formatv("{0} use the same element of {1} while it is changed in place; "
-                 "write to a second buffer",
-                 Both, Seen.buffer());
+  return formatv(
+      "{0} use the same element of {1} while it is changed in place; "
+      "write to a second buffer",
+      Both, Seen.buffer());
 }
 
 class DataRaceCheck : public Check {
@@ -83,7 +93,8 @@ public:
 
 private:
   void inspect(Unit &TU) override {
-    // A kernel that ignores its threads has one mistake, however much it writes.
+    // A kernel that ignores its threads has one mistake, however much it
+    // writes.
     llvm::SmallPtrSet<const FunctionDecl *, 4> Serial;
     for (const KernelFault *Seen : TU.get<Kernels>().faults(
              {FaultKind::LostUpdate, FaultKind::ConflictingStores,
@@ -94,7 +105,8 @@ private:
       Report &Entry = report(Seen->node(), problemOf(*Seen));
       if (IsSerial)
         Entry.note(Seen->Code->Function->getLocation(),
-                   "the kernel never looks at threadIdx, so every thread does all of the work");
+                   "the kernel never looks at threadIdx, so every thread does "
+                   "all of the work");
       else if (Seen->Other && Seen->other() != Seen->node())
         Entry.note(Seen->other()->getBeginLoc(), "the other access is here");
       Entry.notes(Seen->trail(TU)).witness(Seen->witness());
@@ -108,8 +120,11 @@ private:
 } // namespace
 
 extern const Rule DataRace{
-    "cuda-data-race", Enabled::ByDefault, Fixes::Safe,
+    "cuda-data-race",
+    Enabled::ByDefault,
+    Fixes::Safe,
     "Two threads write one place, and no barrier would help.",
-    make<DataRaceCheck>, Needs::OnlyWhatItSees};
+    make<DataRaceCheck>,
+    Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

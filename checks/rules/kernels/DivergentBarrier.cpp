@@ -10,14 +10,15 @@ const Stmt *placeOf(const KernelFault &Seen) {
 }
 
 /// Warps that take different arms meet at whichever barrier each arm has.
-bool isMatchedInBothArms(const Stmt *Condition, ArrayRef<const KernelFault *> All,
-                         const Unit &TU) {
+bool isMatchedInBothArms(const Stmt *Condition,
+                         ArrayRef<const KernelFault *> All, const Unit &TU) {
   while (isa_and_nonnull<Expr>(Condition))
     Condition = TU.Code.parent(Condition);
   const auto *If = dyn_cast_or_null<IfStmt>(Condition);
   auto HasBarrier = [&](const Stmt *Arm) {
     return llvm::any_of(All, [&](const KernelFault *Each) {
-      return Each->IsAboutWarps && TU.encloses(Arm, placeOf(*Each)->getBeginLoc());
+      return Each->IsAboutWarps &&
+             TU.encloses(Arm, placeOf(*Each)->getBeginLoc());
     });
   };
   return If && If->getElse() && HasBarrier(If->getThen()) &&
@@ -43,13 +44,15 @@ private:
           formatv("only some threads of the block reach {0}, because {1} "
                   "differs between them, so the kernel can hang or read "
                   "unfinished data",
-                  Through ? "the barrier in " + quote(Through->Callee) : "this barrier",
+                  Through ? "the barrier in " + quote(Through->Callee)
+                          : "this barrier",
                   TU.quote(Condition)));
       Entry.note(Condition->getBeginLoc(),
                  "the threads part here; keep the work under the condition, "
                  "and let every thread reach the barrier");
       if (Seen->through())
-        Entry.note(Seen->statement(Seen->At)->getBeginLoc(), "the barrier is here");
+        Entry.note(Seen->statement(Seen->At)->getBeginLoc(),
+                   "the barrier is here");
       Entry.witness(Seen->witness());
     }
   }

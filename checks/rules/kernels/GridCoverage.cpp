@@ -18,13 +18,15 @@ GridSize gridSizeOf(const Expr *Value, unsigned Axis, const Unit &TU) {
   for (const Expr *Last = nullptr; Last != Found.Value;) {
     Last = Found.Value;
     if (const ValueDecl *Name = variableOf(withoutCasts(Last)))
-      Found.IsShared |= !constantOf(Last, TU) && TU.Code.references(Name).size() > 1;
+      Found.IsShared |=
+          !constantOf(Last, TU) && TU.Code.references(Name).size() > 1;
     Found.Value = definingValue(Last, TU);
     if (const auto *Made = dyn_cast<CXXConstructExpr>(Found.Value);
         Made && Axis < Made->getNumArgs())
       Found.Value = Made->getArg(std::exchange(Axis, 0));
     else if (const std::optional<Call> Site = callOf(Found.Value);
-             Site && Site->Arguments.size() == 1 && !TU.isUsers(Site->Callee->getLocation()) &&
+             Site && Site->Arguments.size() == 1 &&
+             !TU.isUsers(Site->Callee->getLocation()) &&
              Found.Value->getType()->isRealFloatingType())
       Found.Value = Site->Arguments[0];
   }
@@ -34,28 +36,37 @@ GridSize gridSizeOf(const Expr *Value, unsigned Axis, const Unit &TU) {
 const BinaryOperator *quotientIn(const Expr *Value) {
   const auto *Quotient = dyn_cast<BinaryOperator>(Value);
   return Quotient && Quotient->getOpcode() == BO_Div &&
-                 Quotient->getType()->isIntegerType() ? Quotient : nullptr;
+                 Quotient->getType()->isIntegerType()
+             ? Quotient
+             : nullptr;
 }
 
 /// Whether the code shows that it has thought of a count with a remainder.
-bool mindsRemainder(const KernelFault &Seen, const BinaryOperator *Quotient, Unit &TU) {
+bool mindsRemainder(const KernelFault &Seen, const BinaryOperator *Quotient,
+                    Unit &TU) {
   const kernel::Model &Kernel = Seen.Code->Kernel;
   const SmallVector<const Atom *> Sources = Kernel.sourcesOf(Seen.RestsOn);
   const FunctionDecl *Host = TU.Code.function(Seen.launch()->Node);
   const ValueDecl *Count = Quotient ? variableOf(Quotient->getLHS()) : nullptr;
-  return llvm::any_of(Kernel.Inputs, [&](const kernel::Input &Each) {
-           return Each.Given && llvm::is_contained(Sources, Each.Is) &&
-                  kernel::isCheckedMultiple(Seen.Code->Function, Each.Given->Argument,
-                                            Seen.launch(), TU);
-         }) ||
-         llvm::any_of(TU.Code.statementsOf(Host), [&](const Stmt *Node) {
-           const auto *Rest = dyn_cast<BinaryOperator>(Node);
-           return Count && Rest && Rest->getOpcode() == BO_Rem &&
-                  variableOf(Rest->getLHS()) == Count;
-         }) ||
+  return llvm::any_of(Kernel.Inputs,
+                      [&](const kernel::Input &Each) {
+                        return Each.Given &&
+                               llvm::is_contained(Sources, Each.Is) &&
+                               kernel::isCheckedMultiple(Seen.Code->Function,
+                                                         Each.Given->Argument,
+                                                         Seen.launch(), TU);
+                      }) ||
+         llvm::any_of(TU.Code.statementsOf(Host),
+                      [&](const Stmt *Node) {
+                        const auto *Rest = dyn_cast<BinaryOperator>(Node);
+                        return Count && Rest && Rest->getOpcode() == BO_Rem &&
+                               variableOf(Rest->getLHS()) == Count;
+                      }) ||
          // Another launch may take the rest, from an offset.
          (llvm::count_if(TU.get<Calls>().launchesOf(Seen.Code->Function),
-                         [&](const Launch *Each) { return TU.Code.function(Each->Node) == Host; }) > 1 &&
+                         [&](const Launch *Each) {
+                           return TU.Code.function(Each->Node) == Host;
+                         }) > 1 &&
           llvm::count_if(Kernel.Inputs, [&](const kernel::Input &Each) {
             return llvm::is_contained(Sources, Each.Is);
           }) > 1);
@@ -65,14 +76,16 @@ Claim roundUp(Unit &TU, const BinaryOperator *Quotient, bool IsShared) {
   Editor Edits(TU, "round up");
   const Expr *Count = Quotient->getLHS()->IgnoreParenImpCasts();
   const auto *Inner = dyn_cast<BinaryOperator>(Count);
-  const bool IsTight = !isa<ConditionalOperator>(Count) &&
-                       (!Inner || Inner->isAdditiveOp() || Inner->isMultiplicativeOp());
+  const bool IsTight =
+      !isa<ConditionalOperator>(Count) &&
+      (!Inner || Inner->isAdditiveOp() || Inner->isMultiplicativeOp());
   // What else is sized by the grid may not expect another block.
   if (IsShared || (Inner && Inner->isAdditiveOp()))
     Edits.guess();
   return Edits
       .replace(Quotient->getLHS()->getSourceRange(),
-               formatv("({0} + {1} - 1)", Edits.keep(IsTight ? Count : Quotient->getLHS()),
+               formatv("({0} + {1} - 1)",
+                       Edits.keep(IsTight ? Count : Quotient->getLHS()),
                        Edits.text(Quotient->getRHS())))
       .finish();
 }
@@ -85,14 +98,17 @@ private:
   void inspect(Unit &TU) override {
     Reported.clear();
     for (const KernelFault *Seen : TU.get<Kernels>().faults(
-             {FaultKind::GridRoundsDown, FaultKind::GridTooSmall, FaultKind::GridTooLarge}))
+             {FaultKind::GridRoundsDown, FaultKind::GridTooSmall,
+              FaultKind::GridTooLarge}))
       if (Seen->launch()->Site.Grid)
         reportGrid(TU, *Seen);
-    for (const KernelFault *Seen : TU.get<Kernels>().faults({FaultKind::OddHalving}))
-      report(Seen->statement(Seen->At)->getBeginLoc(),
-             formatv("this reduction halves a block of {0} threads, which is no "
-                     "power of two, so it drops elements of {1}",
-                     Seen->Count, Seen->buffer()))
+    for (const KernelFault *Seen :
+         TU.get<Kernels>().faults({FaultKind::OddHalving}))
+      report(
+          Seen->statement(Seen->At)->getBeginLoc(),
+          formatv("this reduction halves a block of {0} threads, which is no "
+                  "power of two, so it drops elements of {1}",
+                  Seen->Count, Seen->buffer()))
           .notes(Seen->trail(TU))
           .witness(Seen->witness());
   }
@@ -118,10 +134,11 @@ void GridCoverageCheck::reportGrid(Unit &TU, const KernelFault &Seen) {
   const bool IsLarge = Seen.Is == FaultKind::GridTooLarge;
   Report &Entry = report(
       RoundsDown && Quotient ? Quotient : Start.Node,
-      formatv("{0}the grid {1} {2} indices along {3}, but {4} has work for {5}{6}",
-              Seen.circumstances(), RoundsDown ? "is rounded down to" : "covers",
-              Seen.Element, "xyz"[Seen.Axis], quote(Seen.Code->Function),
-              IsLarge ? "only " : "", Seen.Count));
+      formatv(
+          "{0}the grid {1} {2} indices along {3}, but {4} has work for {5}{6}",
+          Seen.circumstances(), RoundsDown ? "is rounded down to" : "covers",
+          Seen.Element, "xyz"[Seen.Axis], quote(Seen.Code->Function),
+          IsLarge ? "only " : "", Seen.Count));
   Entry.note(Seen.node()->getBeginLoc(), "this test gives the kernel's range")
       .witness(Seen.witness());
   if (RoundsDown && Quotient)
@@ -131,8 +148,11 @@ void GridCoverageCheck::reportGrid(Unit &TU, const KernelFault &Seen) {
 } // namespace
 
 extern const Rule GridCoverage{
-    "cuda-grid-coverage", Enabled::ByDefault, Fixes::Safe,
+    "cuda-grid-coverage",
+    Enabled::ByDefault,
+    Fixes::Safe,
     "A grid or a block does not fit the work of its kernel.",
-    make<GridCoverageCheck>, Needs::OnlyWhatItSees};
+    make<GridCoverageCheck>,
+    Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

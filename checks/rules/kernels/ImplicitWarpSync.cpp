@@ -18,7 +18,8 @@ private:
                      Seen->buffer()))
           .note(Seen->other()->getBeginLoc(),
                 formatv("{0} {1} here what {2} then {3}", Seen->actor(1),
-                        Seen->Actors[1].Writes ? "writes" : "reads", Seen->actor(0),
+                        Seen->Actors[1].Writes ? "writes" : "reads",
+                        Seen->actor(0),
                         Seen->Actors[0].Writes ? "writes" : "reads"))
           .witness(Seen->witness());
   }

@@ -57,13 +57,15 @@ void IndexOverflowCheck::inspect(Unit &TU) {
   llvm::SmallPtrSet<const Expr *, 8> Reported;
   for (const BinaryOperator *Product : TU.Code.all<BinaryOperator>()) {
     if (Product->getOpcode() != BO_Mul || Product->containsErrors() ||
-        !isIntegerOf(32, Product, TU) || runsOnlyOnHost(TU.Code.function(Product)))
+        !isIntegerOf(32, Product, TU) ||
+        runsOnlyOnHost(TU.Code.function(Product)))
       continue;
     const LateWidening Seen = lateWideningOf(Product, TU);
     if (!Seen.By || isHash(Product, TU))
       continue;
     const bool IsCertain = Wraps.lookup(Product);
-    const bool IsMeantWide = isa<CastExpr>(Seen.By) && (Seen.Written || IsLibrary);
+    const bool IsMeantWide =
+        isa<CastExpr>(Seen.By) && (Seen.Written || IsLibrary);
     const bool IsLikely =
         !Wraps.contains(Product) && growsWithGrid(Product, TU) &&
         (IsMeantWide || (HasLargeArrays && hasOpenFactor(Product, TU)));
@@ -71,11 +73,12 @@ void IndexOverflowCheck::inspect(Unit &TU) {
       continue;
     Editor Edits(TU, "widen before multiplying");
     widenEarly(Edits, Seen);
-    report(Product,
-           formatv("{0} is computed in 32 bits and widened afterwards, so it "
-                   "wraps around {1}",
-                   TU.quote(Product),
-                   IsCertain ? "at the size that is launched" : "on a large grid"))
+    report(
+        Product,
+        formatv("{0} is computed in 32 bits and widened afterwards, so it "
+                "wraps around {1}",
+                TU.quote(Product),
+                IsCertain ? "at the size that is launched" : "on a large grid"))
         .fix(Edits.finish());
   }
 }

@@ -55,8 +55,7 @@ void diagnoseDynamicMemory(const LaunchUse &Use, Unit &TU, Diagnosis &Found) {
                 .str()
           : formatv("{0} uses at least {1} bytes of the extern __shared__ "
                     "array {2}, but this launch gives it {3}",
-                    quote(Start.Callee), Needed.Bytes, Needed.Variable,
-                    *Bytes)
+                    quote(Start.Callee), Needed.Bytes, Needed.Variable, *Bytes)
                 .str();
 }
 
@@ -143,8 +142,11 @@ private:
 } // namespace
 
 extern const Rule LaunchConfig{
-    "cuda-launch-config", Enabled::ByDefault, Fixes::Safe,
+    "cuda-launch-config",
+    Enabled::ByDefault,
+    Fixes::Safe,
     "A launch has sizes with which its kernel cannot run.",
-    make<LaunchConfigCheck>, Needs::OnlyWhatItSees};
+    make<LaunchConfigCheck>,
+    Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

@@ -18,7 +18,9 @@ Claim fixFor(Unit &TU, const KernelFault &Seen, const Expr *Where) {
   // all may reach what only some do with other sizes.
   if (!isKernel(TU.Code.function(Between)) || Seen.IsSampled)
     Edits.guess();
-  return Edits.addLineBefore(Between, "__syncthreads();").groupAt(Between).finish();
+  return Edits.addLineBefore(Between, "__syncthreads();")
+      .groupAt(Between)
+      .finish();
 }
 
 class MissingBarrierCheck : public Check {
@@ -38,16 +40,18 @@ private:
         continue;
       const bool Writes = Seen->Actors[0].Writes;
       const bool Wrote = Seen->Actors[1].Writes;
-      Report &Entry =
-          report(Where, formatv("{0} is {1} here while another thread may still be "
-                                "{2} it, because no {3} lies between the two",
-                                Seen->buffer(), Writes ? "written" : "read",
-                                Wrote ? "writing" : "reading",
-                                Seen->IsAboutWarps ? "barrier or __syncwarp" : "barrier"));
+      Report &Entry = report(
+          Where,
+          formatv("{0} is {1} here while another thread may still be "
+                  "{2} it, because no {3} lies between the two",
+                  Seen->buffer(), Writes ? "written" : "read",
+                  Wrote ? "writing" : "reading",
+                  Seen->IsAboutWarps ? "barrier or __syncwarp" : "barrier"));
       Entry
           .note(Seen->other()->getBeginLoc(),
-                formatv("{0}{1} {2} here what {3} then {4}", Seen->circumstances(),
-                        Seen->actor(1), Wrote ? "writes" : "reads", Seen->actor(0),
+                formatv("{0}{1} {2} here what {3} then {4}",
+                        Seen->circumstances(), Seen->actor(1),
+                        Wrote ? "writes" : "reads", Seen->actor(0),
                         Writes ? "writes" : "reads"))
           .witness(Seen->witness())
           .fix(fixFor(TU, *Seen, Where));

@@ -125,9 +125,12 @@ private:
 
 } // namespace
 
-extern const Rule Narrowing{"cuda-narrowing", Enabled::ByDefault, Fixes::None,
+extern const Rule Narrowing{"cuda-narrowing",
+                            Enabled::ByDefault,
+                            Fixes::None,
                             "A kernel's argument loses its fraction, or a sum "
                             "of doubles its precision.",
-                            make<NarrowingCheck>, Needs::OnlyWhatItSees};
+                            make<NarrowingCheck>,
+                            Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

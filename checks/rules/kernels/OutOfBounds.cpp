@@ -11,7 +11,9 @@ Claim excludeLimit(Unit &TU, const Expr *Guard, bool IsPlain) {
   Editor Edits(TU, "leave out the limit itself");
   const auto *Test = dyn_cast<BinaryOperator>(definingValue(Guard, TU));
   if (!Test || !Test->isRelationalOp())
-    return Edits.decline(Guard->getBeginLoc(), "the comparison is made elsewhere").finish();
+    return Edits
+        .decline(Guard->getBeginLoc(), "the comparison is made elsewhere")
+        .finish();
   if (!IsPlain)
     Edits.guess();
   const StringRef Old = Test->getOpcodeStr();
@@ -22,7 +24,8 @@ Claim excludeLimit(Unit &TU, const Expr *Guard, bool IsPlain) {
 }
 
 bool onlyReturns(const Stmt *Arm) {
-  if (const auto *Block = dyn_cast<CompoundStmt>(Arm); Block && Block->size() == 1)
+  if (const auto *Block = dyn_cast<CompoundStmt>(Arm);
+      Block && Block->size() == 1)
     Arm = Block->body_front();
   return isa<ReturnStmt>(Arm);
 }
@@ -34,7 +37,8 @@ Claim guardFirst(Unit &TU, const Expr *Read, const Expr *Guard) {
   while (isa_and_nonnull<Expr>(Choice))
     Choice = TU.Code.parent(Choice);
   const auto *If = dyn_cast_or_null<IfStmt>(Choice);
-  const auto *Block = dyn_cast_or_null<CompoundStmt>(If ? TU.Code.parent(If) : nullptr);
+  const auto *Block =
+      dyn_cast_or_null<CompoundStmt>(If ? TU.Code.parent(If) : nullptr);
   auto OnlyDeclares = [&](const Stmt *Each) {
     const auto *Group = dyn_cast<DeclStmt>(Each);
     return Group && llvm::none_of(Group->children(), [&](const Stmt *Init) {
@@ -44,9 +48,10 @@ Claim guardFirst(Unit &TU, const Expr *Read, const Expr *Guard) {
   if (!Block || !Early || TU.Code.parent(Early) != Block || If->getElse() ||
       If->getInit() || !onlyReturns(If->getThen()) ||
       !holdsAt(If->getCond(), Early, TU) ||
-      !std::all_of(llvm::find(Block->body(), Early), llvm::find(Block->body(), If),
-                   OnlyDeclares))
-    return Edits.decline(Guard->getBeginLoc(), "the test cannot simply move up").finish();
+      !std::all_of(llvm::find(Block->body(), Early),
+                   llvm::find(Block->body(), If), OnlyDeclares))
+    return Edits.decline(Guard->getBeginLoc(), "the test cannot simply move up")
+        .finish();
   return Edits.moveBefore(If, Early).finish();
 }
 
@@ -56,14 +61,18 @@ public:
 
 private:
   void inspect(Unit &TU) override;
-  Report &add(Unit &TU, const KernelFault &Seen, const Expr *Where, std::string Message) {
-    return report(Where, std::move(Message)).notes(Seen.trail(TU)).witness(Seen.witness());
+  Report &add(Unit &TU, const KernelFault &Seen, const Expr *Where,
+              std::string Message) {
+    return report(Where, std::move(Message))
+        .notes(Seen.trail(TU))
+        .witness(Seen.witness());
   }
 };
 
 std::string overrunOf(const KernelFault &Seen) {
-  return formatv("{0}{1} {2} element {3} of {4}", Seen.circumstances(), Seen.actor(0),
-                 Seen.Actors[0].Writes ? "writes" : "reads", Seen.Element, Seen.buffer());
+  return formatv("{0}{1} {2} element {3} of {4}", Seen.circumstances(),
+                 Seen.actor(0), Seen.Actors[0].Writes ? "writes" : "reads",
+                 Seen.Element, Seen.buffer());
 }
 
 void OutOfBoundsCheck::inspect(Unit &TU) {
@@ -74,9 +83,10 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
   llvm::SmallPtrSet<const Expr *, 8> AgainstGrid;
   for (const KernelFault *Seen : All.faults({FaultKind::OffByOne}))
     AgainstGrid.insert(Seen->node());
-  for (const KernelFault *Seen : All.faults(
-           {FaultKind::ReadBeforeGuard, FaultKind::JoinedAxes, FaultKind::OutOfBounds,
-            FaultKind::OffByOne, FaultKind::Unguarded})) {
+  for (const KernelFault *Seen :
+       All.faults({FaultKind::ReadBeforeGuard, FaultKind::JoinedAxes,
+                   FaultKind::OutOfBounds, FaultKind::OffByOne,
+                   FaultKind::PastRow, FaultKind::Unguarded})) {
     const bool IsAtLimit = Seen->Is == FaultKind::OutOfBounds && Seen->Other;
     const Expr *Where = IsAtLimit ? Seen->other() : Seen->node();
     // Accesses that go wrong at the same index lack one and the same test.
@@ -89,9 +99,10 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
     Faulty.insert(Kernel);
     if (Seen->Is == FaultKind::ReadBeforeGuard) {
       add(TU, *Seen, Where,
-          formatv("{0} is read before {1} has tested its index, so threads beyond "
-                  "the end read it too",
-                  TU.quote(Where), TU.quote(Seen->other())))
+          formatv(
+              "{0} is read before {1} has tested its index, so threads beyond "
+              "the end read it too",
+              TU.quote(Where), TU.quote(Seen->other())))
           .note(Seen->other()->getBeginLoc(), "the index is tested here")
           .fix(guardFirst(TU, Where, Seen->other()));
     } else if (Seen->Is == FaultKind::JoinedAxes) {
@@ -100,7 +111,8 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
                   "axes, in {0} and in {1}",
                   TU.quote(Where), TU.quote(Seen->other())))
           .note(Seen->statement(Seen->Between)->getBeginLoc(),
-                "one that is out along one axis uses " + Seen->buffer() + " here");
+                "one that is out along one axis uses " + Seen->buffer() +
+                    " here");
     } else if (Seen->Is == FaultKind::OffByOne) {
       add(TU, *Seen, Where,
           formatv("{0}{1} lets index {2} by, but the grid is sized for the {2} "
@@ -110,14 +122,23 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
                 "that thread writes " + Seen->buffer() +
                     " here; if it should, the grid has to cover one more")
           .fix(excludeLimit(TU, Where, false));
+    } else if (Seen->Is == FaultKind::PastRow) {
+      add(TU, *Seen, Where,
+          formatv("{0} lets the index reach the length of a row of {1}, where "
+                  "the next row starts",
+                  TU.quote(Where), Seen->buffer()))
+          .note(Seen->other()->getBeginLoc(), "it is written here")
+          .fix(excludeLimit(TU, Where, false));
     } else if (Seen->Is == FaultKind::Unguarded) {
       add(TU, *Seen, Where,
-          overrunOf(*Seen) + ", because the grid is rounded up and nothing tests the index");
+          overrunOf(*Seen) +
+              ", because the grid is rounded up and nothing tests the index");
     } else {
       Report &Entry = add(TU, *Seen, Where,
                           formatv("{0}, which {1}", overrunOf(*Seen),
-                                  Seen->Element < 0 ? "lies before its start"
-                                                    : "has " + std::to_string(Seen->Count)));
+                                  Seen->Element < 0
+                                      ? "lies before its start"
+                                      : "has " + std::to_string(Seen->Count)));
       if (IsAtLimit)
         Entry.note(Seen->node()->getBeginLoc(), "the access is here")
             .fix(excludeLimit(TU, Where, AgainstGrid.contains(Where)));
@@ -127,8 +148,11 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
 
 } // namespace
 
-extern const Rule OutOfBounds{
-    "cuda-out-of-bounds", Enabled::ByDefault, Fixes::Safe,
-    "A thread uses an element outside its array.", make<OutOfBoundsCheck>, Needs::OnlyWhatItSees};
+extern const Rule OutOfBounds{"cuda-out-of-bounds",
+                              Enabled::ByDefault,
+                              Fixes::Safe,
+                              "A thread uses an element outside its array.",
+                              make<OutOfBoundsCheck>,
+                              Needs::OnlyWhatItSees};
 
 } // namespace clang::cudatidy

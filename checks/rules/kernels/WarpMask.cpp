@@ -39,13 +39,15 @@ private:
         report(Seen->node(),
                formatv("the width of {0} is {1}, but only a power of two up to "
                        "32 has a defined result",
-                       NameOf(Seen), Seen->Count)).notes(Seen->trail(TU));
+                       NameOf(Seen), Seen->Count))
+            .notes(Seen->trail(TU));
     for (const KernelFault *Seen : All.faults({FaultKind::LaneOutsideMask}))
       if (Reported.insert(Seen->node()).second)
-        report(Seen->node(),
-               formatv("lane {0} calls {1}, but the mask {2:x} leaves it out, so "
-                       "the result is undefined",
-                       Seen->Element, NameOf(Seen), Seen->Count))
+        report(
+            Seen->node(),
+            formatv("lane {0} calls {1}, but the mask {2:x} leaves it out, so "
+                    "the result is undefined",
+                    Seen->Element, NameOf(Seen), Seen->Count))
             .note(Seen->node()->getBeginLoc(),
                   "the mask needs one bit for each lane that makes the call; "
                   "a whole warp is 0xffffffff")
@@ -58,10 +60,11 @@ private:
         continue;
       Reported.insert(Seen->other());
       Report &Entry =
-          report(Where, formatv("the mask of {0} names lanes that {1} keeps from "
-                                "calling it, so the warp can hang or get "
-                                "undefined values",
-                                NameOf(Seen), TU.quote(Seen->other())))
+          report(Where,
+                 formatv("the mask of {0} names lanes that {1} keeps from "
+                         "calling it, so the warp can hang or get "
+                         "undefined values",
+                         NameOf(Seen), TU.quote(Seen->other())))
               .note(Seen->other()->getBeginLoc(),
                     "the lanes part here; let the whole warp make the call, "
                     "or take the mask from __ballot_sync before this")

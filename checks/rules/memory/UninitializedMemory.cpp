@@ -44,11 +44,13 @@ public:
 
 private:
   void inspect(Unit &TU) override {
-    for (const KernelFault *Seen : TU.get<Kernels>().faults({FaultKind::UnsetShared}))
-      report(Seen->node(),
-             formatv("{0} reads element {1} of the shared {2}, which nothing has "
-                     "written, so its value is arbitrary",
-                     Seen->actor(0), Seen->Element, Seen->buffer()))
+    for (const KernelFault *Seen :
+         TU.get<Kernels>().faults({FaultKind::UnsetShared}))
+      report(
+          Seen->node(),
+          formatv("{0} reads element {1} of the shared {2}, which nothing has "
+                  "written, so its value is arbitrary",
+                  Seen->actor(0), Seen->Element, Seen->buffer()))
           .witness(Seen->witness());
     llvm::SmallPtrSet<const Memory *, 8> Reported;
     llvm::DenseSet<const Expr *> Updates;

@@ -99,8 +99,8 @@ public:
 private:
   bool FileNotFound(StringRef) override { return IsMissing = true; }
   void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
-                          CharSourceRange Written, OptionalFileEntryRef, StringRef,
-                          StringRef, const Module *, bool,
+                          CharSourceRange Written, OptionalFileEntryRef,
+                          StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
     if (std::exchange(IsMissing, false))
       All.push_back({locate(Sources, Sources.getFileLoc(Written.getBegin()), 0),
@@ -193,7 +193,8 @@ private:
     Tidy.setASTContext(&AST);
     std::vector<std::unique_ptr<Check>> Checks;
     for (const Rule *Record : allRules())
-      if (Tidy.isCheckEnabled(Record->Name) && (Missing.empty() || Record->Input == Needs::OnlyWhatItSees))
+      if (Tidy.isCheckEnabled(Record->Name) &&
+          (Missing.empty() || Record->Input == Needs::OnlyWhatItSees))
         Checks.emplace_back(Check::create(*Record, &Tidy, Sink))->analyse(AST);
     Explained = std::move(Sink->Explained);
     if (!Missing.empty()) {

@@ -114,7 +114,8 @@ bool isAligned(const FunctionDecl *Kernel, unsigned Parameter,
          llvm::any_of(Launches, [&](const LaunchUse *Start) {
            if (Parameter >= Start->Arguments.size())
              return false;
-           const std::optional<Term> &Given = Start->Arguments[Parameter].Number;
+           const std::optional<Term> &Given =
+               Start->Arguments[Parameter].Number;
            return (Given && isWholeAt(*Start, *Given)) ||
                   isCheckedMultiple(Kernel, Parameter, Start, TU);
          });

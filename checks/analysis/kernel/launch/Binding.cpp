@@ -71,8 +71,10 @@ Term Importer::import(const Atom *Which) {
     Made = Spare.within(Which->Values);
     if (const InitListExpr *Table = Host.Choices.lookup(Which))
       for (const Expr *Each : Table->inits())
-        if (const auto *Literal = dyn_cast<IntegerLiteral>(Each->IgnoreParenImpCasts()))
-          Into.Choices.emplace_back(Made.soleAtom(), Literal->getValue().getLimitedValue(INT32_MAX));
+        if (const auto *Literal =
+                dyn_cast<IntegerLiteral>(Each->IgnoreParenImpCasts()))
+          Into.Choices.emplace_back(
+              Made.soleAtom(), Literal->getValue().getLimitedValue(INT32_MAX));
   }
   return Imported[Which] = Made;
 }
@@ -94,17 +96,19 @@ Term Importer::importSize(const std::optional<Term> &Number, Interval Values) {
 
 bool Importer::knowsAllOf(const Term &Number) {
   return llvm::all_of(Number.unknowns(), [&](const Atom *Each) {
-    return Imported.contains(Each) || Imported.contains(Host.Rereadings.lookup(Each));
+    return Imported.contains(Each) ||
+           Imported.contains(Host.Rereadings.lookup(Each));
   });
 }
 
-Binding bind(const Model &Kernel, const LaunchUse *Start, const MemoryFacts &Host,
-             Atoms &Spare) {
+Binding bind(const Model &Kernel, const LaunchUse *Start,
+             const MemoryFacts &Host, Atoms &Spare) {
   Binding Made{Start};
   Importer From(Host, Spare, Made);
   for (const unsigned Axis : llvm::seq(3U)) {
     Made.Grid[Axis] = From.importSize(Start ? Start->Grid[Axis] : std::nullopt);
-    Made.Block[Axis] = From.importSize(Start ? Start->Block[Axis] : std::nullopt);
+    Made.Block[Axis] =
+        From.importSize(Start ? Start->Block[Axis] : std::nullopt);
   }
   for (const Input &Each : Kernel.Inputs) {
     const Reading *Given = readingAt(Start, Each.Given);
@@ -165,7 +169,7 @@ static std::string shapeOf(const Binding &Bound) {
 
 std::vector<Binding> bindAll(const Model &Kernel,
                              ArrayRef<const LaunchUse *> Launches,
-const MemoryFacts &Host, Atoms &Spare) {
+                             const MemoryFacts &Host, Atoms &Spare) {
   constexpr size_t MostVisits = 64;
   Launches = Launches.take_front(MostVisits);
   std::vector<Binding> All;

@@ -35,11 +35,13 @@ struct Binding {
 };
 
 /// Spare makes and keeps the unknowns.
-Binding bind(const Model &Kernel, const LaunchUse *Start, const MemoryFacts &Host, Atoms &Spare);
+Binding bind(const Model &Kernel, const LaunchUse *Start,
+             const MemoryFacts &Host, Atoms &Spare);
 
 /// The launches that differ, those that know most first.
 std::vector<Binding> bindAll(const Model &Kernel,
-                             ArrayRef<const LaunchUse *> Launches, const MemoryFacts &Host, Atoms &Spare);
+                             ArrayRef<const LaunchUse *> Launches,
+                             const MemoryFacts &Host, Atoms &Spare);
 
 /// The division that turns a count into a number of blocks, or null.
 const Operation *divisionIn(const Term &Blocks);

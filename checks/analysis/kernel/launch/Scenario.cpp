@@ -87,7 +87,8 @@ static int64_t excessOf(const Atom *Unknown, const Binding &Bound, Fit Counts,
   constexpr int64_t VectorLoad = 4;
   for (const Term &Each : Bound.Grid) {
     const Operation *Division = divisionIn(Each);
-    if (!Division || !isInAny(Unknown, Division->Left) || Counts == Fit::Whole ||
+    if (!Division || !isInAny(Unknown, Division->Left) ||
+        Counts == Fit::Whole ||
         (Counts == Fit::AsGridAllows && !roundsUp(Each)))
       continue;
     int64_t Divisor = divisorOf(*Division, Values);
@@ -118,7 +119,8 @@ static void chooseSizes(const Model &Kernel, const Binding &Bound,
     // An axis of which nothing is known, and which the kernel ignores.
     for (const unsigned Axis : llvm::seq(3U))
       if (Bound.Grid[Axis] == Term::of(Each) && !isInAny(Each, Bound.Inputs))
-        return Kernel.reads(Coordinate::Of::Block, Axis) && Kind != Sample::Least
+        return Kernel.reads(Coordinate::Of::Block, Axis) &&
+                       Kind != Sample::Least
                    ? Modest
                    : 1;
     const int64_t Excess = excessOf(Each, Bound, Counts, OfBlock);
@@ -184,7 +186,8 @@ std::optional<Scenario> sample(const Model &Kernel, const Binding &Bound,
     return std::nullopt;
   Made.Values = std::move(*Values);
   for (const unsigned Axis : llvm::seq(3U)) {
-    Made.Block[Axis] = Made.valueOf(Bound.Block[Axis]).value_or(Made.Block[Axis]);
+    Made.Block[Axis] =
+        Made.valueOf(Bound.Block[Axis]).value_or(Made.Block[Axis]);
     Made.Grid[Axis] = Made.valueOf(Bound.Grid[Axis]);
     if (Made.Block[Axis] < 1 || Made.Block[Axis] > LargestBlock ||
         (Made.Grid[Axis] && *Made.Grid[Axis] < 1))

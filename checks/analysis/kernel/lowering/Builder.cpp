@@ -27,10 +27,17 @@ Place Builder::placeOfElement(const Expr *Node) {
 bool Builder::proceed() {
   constexpr unsigned MostSteps = 30000;
   constexpr unsigned DeepestNesting = 250;
-  Out.IsCut |= ++Out.Effort > MostSteps || Nesting > DeepestNesting;
-  if (Out.IsCut)
+  HasGivenUp |= ++Out.Effort > MostSteps || Nesting > DeepestNesting;
+  Out.IsCut |= HasGivenUp;
+  if (HasGivenUp)
     halt();
   return Now.IsLive;
+}
+
+bool Builder::mayFollowCalls() {
+  constexpr unsigned MostSteps = 15000;
+  Out.IsCut |= Out.Effort > MostSteps;
+  return !Out.IsCut;
 }
 
 void Builder::halt(bool IsTrap) {
@@ -43,7 +50,8 @@ void Builder::halt(bool IsTrap) {
 
 void Builder::wait(Wait Call) {
   Kernel.Waits |= Call.Is != Wait::Kind::Unseen;
-  for (unsigned Loop = innermostLoop(); Loop != 0; Loop = Kernel.Regions[Loop].OuterLoop)
+  for (unsigned Loop = innermostLoop(); Loop != 0;
+       Loop = Kernel.Regions[Loop].OuterLoop)
     Kernel.Regions[Loop].Waits = true;
   emit(std::move(Call));
 }
@@ -69,9 +77,8 @@ Term Builder::numberOf(const Value &Given) {
 }
 
 Term Builder::truthOf(const Value &Given) {
-  if (Given.Is == Value::Kind::Local ||
-      (Given.Is == Value::Kind::Memory &&
-       !Kernel.Buffers[Given.Target].Pointer))
+  if (Given.Is == Value::Kind::Local || (Given.Is == Value::Kind::Memory &&
+                                         !Kernel.Buffers[Given.Target].Pointer))
     return 1;
   const Term &Number = Given.Is == Value::Kind::Memory
                            ? Kernel.Buffers[Given.Target].Address
@@ -93,13 +100,14 @@ Term Builder::arithmetic(BinaryOperatorKind Is, Term Left, Term Right,
                     : mix(Left + Is, Right);
   // Sums and products wrap alike whenever it is done, so it waits until here.
   const Width Bits = widthOf(Type, TU.AST);
-  if (!Bits.IsSigned && (Compares || Is == BO_Div || Is == BO_Rem ||
-                         Is == BO_Shr))
+  if (!Bits.IsSigned &&
+      (Compares || Is == BO_Div || Is == BO_Rem || Is == BO_Shr))
     for (Term *Each : {&Left, &Right})
       if (const Interval Held = Interval::of(Bits);
           !Held.contains(Each->values()))
-        *Each = Each->constant() ? Each->fixedPart() & Held.High
-                                 : Kernel.Terms.opaque(BO_And, *Each, Held.High);
+        *Each = Each->constant()
+                    ? Each->fixedPart() & Held.High
+                    : Kernel.Terms.opaque(BO_And, *Each, Held.High);
   if (Left.constant() && Right.constant())
     if (const auto Known = fold(Is, Left.fixedPart(), Right.fixedPart()))
       return Compares ? *Known : Bits.wrap(*Known);
@@ -107,6 +115,9 @@ Term Builder::arithmetic(BinaryOperatorKind Is, Term Left, Term Right,
 }
 
 Term Builder::convert(const Term &Number, QualType From, QualType To) {
+  // A number that is only stored as a floating one may be exact.
+  if (From->isRealFloatingType() && To->isIntegerType() && Number.operation())
+    return mix(Number, Kernel.Rounding);
   if (!To->isIntegralOrEnumerationType() ||
       !From->isIntegralOrEnumerationType())
     return From->isRealFloatingType() && To->isRealFloatingType()
@@ -204,17 +215,23 @@ Term Builder::access(const Value &Address, QualType Type, Access::Use How,
                ? mix(Address.Number, Kernel.unknown({Meaning::Kind::Common}))
                : unclear();
   const unsigned Index = Kernel.Accesses.size();
-  Access Made{placeOfElement(Node), Address.Target, Address.Number,
-              bytesOf(Type), How,            Stored,
-              Type.isVolatileQualified(), Now.Guards, innermostLoop()};
+  Access Made{placeOfElement(Node),
+              Address.Target,
+              Address.Number,
+              bytesOf(Type),
+              How,
+              Stored,
+              Type.isVolatileQualified(),
+              Now.Guards,
+              innermostLoop()};
   if (How == Access::Use::Read || How == Access::Use::Atomic)
-    Made.Value = Kernel.unknown({How == Access::Use::Read
-                                     ? Meaning::Kind::Loaded
-                                     : Meaning::Kind::Drawn,
-                                 Index},
-                                Type->isIntegralOrEnumerationType()
-                                    ? Interval::of(widthOf(Type, TU.AST))
-                                    : Interval());
+    Made.Value =
+        Kernel.unknown({How == Access::Use::Read ? Meaning::Kind::Loaded
+                                                 : Meaning::Kind::Drawn,
+                        Index},
+                       Type->isIntegralOrEnumerationType()
+                           ? Interval::of(widthOf(Type, TU.AST))
+                           : Interval());
   else if (How == Access::Use::Write && restsOnOldValue(Made))
     Made.How = Access::Use::Update;
   Kernel.Buffers[Address.Target].IsWritten |= Made.writes();
@@ -229,8 +246,8 @@ void Builder::checkLocal(const Value &Address, QualType Type, Access::Use How,
   const auto Array = LocalArrays.find(Address.Target);
   if (Array == LocalArrays.end() || !Node)
     return;
-  const Interval Allowed{
-      0, Kernel.Buffers[Array->second].Bytes.value_or(0) - bytesOf(Type)};
+  const Interval Allowed{0, Kernel.Buffers[Array->second].Bytes.value_or(0) -
+                                bytesOf(Type)};
   if (!Allowed.contains(Address.Number.values()))
     access({Value::Kind::Memory, Array->second, Address.Number}, Type, How,
            Node);

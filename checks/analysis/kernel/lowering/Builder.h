@@ -37,6 +37,8 @@ public:
   Place placeOf(const Stmt *Node);
   /// Counts a step, and says whether there is still a path to lower.
   bool proceed();
+  /// Past this, helpers count as unseen, so that the kernel itself is read.
+  bool mayFollowCalls();
   void halt(bool IsTrap = false);
   void wait(Wait::Kind Is, const Stmt *Node) { wait({Is, placeOf(Node)}); }
   void wait(Wait Call);
@@ -78,6 +80,7 @@ private:
   bool restsOnOldValue(const Access &Store) const;
 
   Lowered &Out;
+  bool HasGivenUp = false;
   llvm::DenseMap<const VarDecl *, Value> Globals;
   /// The buffer that stands for each array of a thread's own.
   llvm::DenseMap<unsigned, unsigned> LocalArrays;

@@ -75,11 +75,12 @@ static const FunctionDecl *bodyToFollow(Builder &Build, const Call &Site) {
   if (!Function || !Function->getBody() || Function->isInvalidDecl() ||
       (Method && Method->isVirtual()) || isa<CUDAKernelCallExpr>(Site.Node) ||
       !Build.TU.isUsers(Function->getLocation()) ||
-      Build.Frames.size() > DeepestCall ||
+      Build.Frames.size() > DeepestCall || !Build.mayFollowCalls() ||
       !Build.TU.get<Sides>().isParsedFor(Side::Device, Function) ||
-      llvm::is_contained(llvm::map_range(Build.Frames,
-                                         [](auto &Each) { return Each.Function; }),
-                         Function))
+      llvm::is_contained(
+          llvm::map_range(Build.Frames,
+                          [](auto &Each) { return Each.Function; }),
+          Function))
     return nullptr;
   return Function;
 }

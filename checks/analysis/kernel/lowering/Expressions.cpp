@@ -100,10 +100,10 @@ static Value evaluateCast(Builder &Build, const CastExpr *Cast) {
 
 static Value advance(Builder &Build, const Value &Pointer, QualType Type,
                      const Term &Count) {
-  return {Pointer.Is, Pointer.Target,
-          Build.Kernel.Terms.apply(
-              BO_Add, Pointer.Number,
-              Count * Build.bytesOf(Type->getPointeeType()))};
+  return {
+      Pointer.Is, Pointer.Target,
+      Build.Kernel.Terms.apply(BO_Add, Pointer.Number,
+                               Count * Build.bytesOf(Type->getPointeeType()))};
 }
 
 static Value combine(Builder &Build, BinaryOperatorKind Is, const Value &Left,
@@ -111,11 +111,13 @@ static Value combine(Builder &Build, BinaryOperatorKind Is, const Value &Left,
                      const Expr *Node) {
   const QualType Long = Build.TU.AST.LongTy;
   if (LeftType->isPointerType() && RightType->isIntegerType())
-    return advance(Build, Left, LeftType, Right.Number * (Is == BO_Sub ? -1 : 1));
+    return advance(Build, Left, LeftType,
+                   Right.Number * (Is == BO_Sub ? -1 : 1));
   if (RightType->isPointerType() && LeftType->isIntegerType())
     return advance(Build, Right, RightType, Left.Number);
   if (LeftType->isPointerType()) {
-    if (BinaryOperator::isEqualityOp(Is) && (Left == Value() || Right == Value()))
+    if (BinaryOperator::isEqualityOp(Is) &&
+        (Left == Value() || Right == Value()))
       return Build.arithmetic(Is, Build.truthOf(Left == Value() ? Right : Left),
                               0, Long);
     if (!Left.isBeside(Right))
@@ -278,7 +280,8 @@ Value evaluate(Builder &Build, const Expr *Node) {
     const Value Base = evaluate(Build, Element->getBase());
     const Term Index = valueOf(Build, Element->getIdx()).Number;
     if (isa<BinaryOperator>(asWritten(Element->getIdx())) && !Build.isTrial())
-      Build.Kernel.Formulas.push_back({Build.placeOf(Element->getIdx()), Index});
+      Build.Kernel.Formulas.push_back(
+          {Build.placeOf(Element->getIdx()), Index});
     return advance(Build, Base, Element->getBase()->getType(), Index);
   }
   if (const auto *Choice = dyn_cast<ConditionalOperator>(Node))
@@ -288,8 +291,8 @@ Value evaluate(Builder &Build, const Expr *Node) {
     });
   if (const std::optional<Call> Site = callOf(Node)) {
     if (Site->Callee->isConstexpr())
-      if (const auto Known = Node->isPRValue() ? foldedValue(Build, Node)
-                                               : std::nullopt)
+      if (const auto Known =
+              Node->isPRValue() ? foldedValue(Build, Node) : std::nullopt)
         return *Known;
     return lowerCall(Build, *Site, Build.newObject());
   }

@@ -244,8 +244,8 @@ void Flow::loop(Place At, Body Lower) {
     for (const auto &[Each, Start, Next] :
          llvm::zip(Changed, Carried, Made.Arrivals[1])) {
       const Value End = valueIn(Now, Each).value_or(Start);
-      Next = End.isBeside(Start) && Now.IsLive ? End.Number
-                                               : Kernel.unknown({});
+      Next =
+          End.isBeside(Start) && Now.IsLive ? End.Number : Kernel.unknown({});
     }
     emit(Leave{Index, 1, 1, true, 0, false});
     Open.pop_back();

@@ -19,7 +19,8 @@ static bool isInGroups(const Decl *Declared) {
 static Term countOf(Builder &Build, Of Size) {
   Term Count = 1;
   for (const unsigned Axis : llvm::seq(3U))
-    Count = Build.Kernel.Terms.product(Count, Build.Kernel.coordinate(Size, Axis));
+    Count =
+        Build.Kernel.Terms.product(Count, Build.Kernel.coordinate(Size, Axis));
   Build.coordinate(Size, 0);
   return Count;
 }
@@ -28,8 +29,9 @@ static Term countOf(Builder &Build, Of Size) {
 static Term rankOf(Builder &Build, Of Index, Of Size) {
   Term Rank;
   for (const unsigned Axis : {2, 1, 0})
-    Rank = Build.Kernel.Terms.product(Rank, Build.Kernel.coordinate(Size, Axis)) +
-           Build.Kernel.coordinate(Index, Axis);
+    Rank =
+        Build.Kernel.Terms.product(Rank, Build.Kernel.coordinate(Size, Axis)) +
+        Build.Kernel.coordinate(Index, Axis);
   Build.coordinate(Index, 0);
   return Rank;
 }
@@ -64,8 +66,9 @@ static std::optional<Term> numberOfGroup(Builder &Build, StringRef Name,
     return Name == "block_rank" ? Block() : Blocks();
   // The second argument of a tile is the group that it was cut from.
   const auto *Made = dyn_cast<ClassTemplateSpecializationDecl>(Class);
-  if (!Tile || nameOf(Made->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl()) !=
-                   "thread_block")
+  if (!Tile ||
+      nameOf(Made->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl()) !=
+          "thread_block")
     return std::nullopt;
   if (Name == "meta_group_rank")
     return Terms.apply(BO_Div, Thread(), *Tile);

@@ -30,7 +30,9 @@ private:
   /// The result, as some function of a number.
   Value resultOf(const Term &Source);
 
-  QualType typeOf(size_t Index) const { return Site.Arguments[Index]->getType(); }
+  QualType typeOf(size_t Index) const {
+    return Site.Arguments[Index]->getType();
+  }
   Value valueAt(size_t Index) {
     const Expr *Given = Site.Arguments[Index];
     return Given->isGLValue() && Given->getType()->isScalarType()
@@ -135,10 +137,10 @@ std::optional<Value> LibraryCall::numberFunction() {
   if (Type->isIntegerType() && !Name.ends_with("mul24")) {
     const Term TakesRight = Build.arithmetic(
         Name.ends_with("min") ? BO_GT : BO_LT, Left, Right, Type);
-    Found = Left + (TakesRight.constant()
-                        ? (Right - Left) * TakesRight.fixedPart()
-                        : Build.Kernel.Terms.opaque(BO_Mul, TakesRight,
-                                                    Right - Left));
+    Found = Left +
+            (TakesRight.constant()
+                 ? (Right - Left) * TakesRight.fixedPart()
+                 : Build.Kernel.Terms.opaque(BO_Mul, TakesRight, Right - Left));
   }
   if (!Site.Node->isGLValue())
     return Found;
@@ -155,7 +157,8 @@ std::optional<Value> LibraryCall::objectFunction() {
       return std::nullopt;
     for (const unsigned Axis : llvm::seq(3U))
       Build.store(Result.plus(Axis * sizeof(uint32_t)),
-                  Build.TU.AST.UnsignedIntTy, Build.coordinate(*Is, Axis), nullptr);
+                  Build.TU.AST.UnsignedIntTy, Build.coordinate(*Is, Axis),
+                  nullptr);
     return Result;
   }
   if (!Type->isRecordType() || !Site.Node->isPRValue())
@@ -181,7 +184,8 @@ bool LibraryCall::usesBlockStorage() {
   const QualType Pointer = Build.TU.AST.VoidPtrTy;
   if (isa<CXXConstructorDecl>(Method)) {
     // An algorithm that needs no storage has an empty one.
-    const bool HasStorage = Arguments.size() == 1 && Build.bytesOf(typeOf(0)) > 1;
+    const bool HasStorage =
+        Arguments.size() == 1 && Build.bytesOf(typeOf(0)) > 1;
     Build.store(This, Pointer, HasStorage ? Arguments[0] : Value(), nullptr);
     return true;
   }
@@ -196,16 +200,18 @@ bool LibraryCall::usesBlockStorage() {
 Value LibraryCall::unseen(bool IsLibrary) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
   const bool IsPlain =
-      IsLibrary && llvm::is_contained({"", "std"}, outermostSpaceOf(Site.Callee));
-  Term Source = static_cast<uint32_t>(
-      llvm::xxh3_64bits(Site.Callee->getNameAsString()));
+      IsLibrary &&
+      llvm::is_contained({"", "std"}, outermostSpaceOf(Site.Callee));
+  Term Source =
+      static_cast<uint32_t>(llvm::xxh3_64bits(Site.Callee->getNameAsString()));
   bool IsPure = IsPlain && (Site.Object || !Arguments.empty() ||
                             isa<CXXConstructorDecl>(Site.Callee));
   bool MayWait = !IsPlain;
   auto Take = [&](const Expr *Node, const Value &Given, bool MayChange) {
     const QualType Type = Node->getType();
     const bool IsObject = Node->isGLValue() || Type->isRecordType();
-    if (Type->isPointerType() || Type->isArrayType() || (IsObject && MayChange)) {
+    if (Type->isPointerType() || Type->isArrayType() ||
+        (IsObject && MayChange)) {
       IsPure = false;
       MayWait |= Given.Is == Value::Kind::Memory &&
                  Build.Kernel.Buffers[Given.Target].isShared() && !Method;
@@ -215,7 +221,8 @@ Value LibraryCall::unseen(bool IsLibrary) {
     } else {
       const Value Copy = Build.newObject();
       Build.copy(Copy, nullptr, Given, Node->IgnoreParenImpCasts(), Type);
-      Source = Build.mix(Source, Build.Now.Held.digest(Copy.Target, Build.Kernel));
+      Source =
+          Build.mix(Source, Build.Now.Held.digest(Copy.Target, Build.Kernel));
       Build.expose(Copy);
     }
   };
@@ -223,7 +230,8 @@ Value LibraryCall::unseen(bool IsLibrary) {
     Take(Site.Object, This, !IsPlain || !Method || !Method->isConst());
   for (const auto &[Node, Given] : llvm::zip(Site.Arguments, Arguments))
     Take(Node, Given,
-         Node->isGLValue() && (!IsPlain || !Node->getType().isConstQualified()));
+         Node->isGLValue() &&
+             (!IsPlain || !Node->getType().isConstQualified()));
   Build.Kernel.HasGaps |= !IsPlain;
   if (MayWait)
     Build.wait(Wait::Kind::Unseen, Site.Node);
@@ -236,7 +244,8 @@ Value LibraryCall::unseen(bool IsLibrary) {
 }
 
 Value LibraryCall::lower() {
-  if (Site.Callee->isNoReturn() || Name == "__trap" || Name == "__assert_fail") {
+  if (Site.Callee->isNoReturn() || Name == "__trap" ||
+      Name == "__assert_fail") {
     Build.halt(true);
     return {};
   }
@@ -254,9 +263,9 @@ Value LibraryCall::lower() {
   if (Build.TU.isUsers(Site.Callee->getLocation()) &&
       Site.Callee->getBuiltinID() == 0)
     return unseen(false);
-  for (const auto Known : {&LibraryCall::memoryFunction,
-                           &LibraryCall::numberFunction,
-                           &LibraryCall::objectFunction})
+  for (const auto Known :
+       {&LibraryCall::memoryFunction, &LibraryCall::numberFunction,
+        &LibraryCall::objectFunction})
     if (const std::optional<Value> Found = (this->*Known)())
       return *Found;
   if (usesBlockStorage())

@@ -73,7 +73,8 @@ struct LoopParts {
 };
 } // namespace
 
-static void lowerLoop(Builder &Build, const Stmt *Node, const LoopParts &Parts) {
+static void lowerLoop(Builder &Build, const Stmt *Node,
+                      const LoopParts &Parts) {
   Build.loop(Build.placeOf(Node), [&](unsigned Exit) {
     const bool TestsLast = isa<DoStmt>(Node);
     lowerStatement(Build, Parts.Tested);

@@ -15,6 +15,7 @@ Model::Model() {
       Coordinates[Is][Axis] =
           unknown({Meaning::Kind::Coordinate, Is, Axis}, Values[Is]);
   }
+  Rounding = unknown({Meaning::Kind::Rounding});
 }
 
 Term Model::unknown(Meaning Means, Interval Values) {

@@ -64,6 +64,8 @@ struct Meaning {
     Drawn,
     /// Data that is the same in the whole block.
     Common,
+    /// Marks an integer as cut from a floating value.
+    Rounding,
     /// It is set where paths meet.
     Merged,
   };
@@ -242,8 +244,10 @@ struct Model {
   std::deque<Guard> Guards;
   std::array<std::array<Term, 3>, 4> Coordinates;
   std::array<std::array<bool, 3>, 4> Read{};
+  Term Rounding;
   std::optional<int64_t> MostThreads;
-  /// It has fences, locks or a barrier of the grid, whose order is not modelled.
+  /// It has fences, locks or a barrier of the grid, whose order is not
+  /// modelled.
   bool HasProtocol = false;
   /// It calls code that may tell the threads apart in ways that are not seen.
   bool HasGaps = false;

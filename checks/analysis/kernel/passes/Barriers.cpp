@@ -42,7 +42,8 @@ void Barriers::reachBarrier(BlockRun &Run, const Wait &Call) {
   Found.Setting = Run.Setting;
   Found.IsAboutWarps = Now.Parted.Unknown.Varies != Spread::Lanes;
   for (const unsigned Thread : llvm::seq(Now.BlockSize)) {
-    Found.IsAboutWarps &= Now.Active[Thread] == Now.Active[Thread - (Thread % WarpSize)];
+    Found.IsAboutWarps &=
+        Now.Active[Thread] == Now.Active[Thread - (Thread % WarpSize)];
     Passed[Thread / WarpSize] += Thread % WarpSize == 0 && Now.Active[Thread];
   }
   if (Now.Parted.Known != 0 && Run.absent().any()) {
@@ -57,7 +58,8 @@ void Barriers::reachBarrier(BlockRun &Run, const Wait &Call) {
 
 void Barriers::endBlock(BlockRun &Run) {
   if (!llvm::all_equal(ArrayRef(Passed).take_front(
-          llvm::divideCeil(Run.Now.BlockSize, WarpSize))) && !Run.IsCut)
+          llvm::divideCeil(Run.Now.BlockSize, WarpSize))) &&
+      !Run.IsCut)
     llvm::append_range(Out, OfWholeWarps);
   Passed = {};
   for (Faults *Each : {&OfWholeWarps, &DoubtfulBarriers, &DoubtfulWarpCalls})
@@ -105,7 +107,8 @@ void Barriers::reachWarpCall(BlockRun &Run, const Wait &Call) {
     } else if (Now.Parted.Known != 0 && (Named & Missing[Thread / WarpSize])) {
       // A shuffle needs the values of its lanes, but a wait only their absence.
       Found.Other = Now.Parted.Known;
-      (Call.Is == Wait::Kind::WarpSync ? DoubtfulWarpCalls : Out).push_back(Found);
+      (Call.Is == Wait::Kind::WarpSync ? DoubtfulWarpCalls : Out)
+          .push_back(Found);
     } else if (Now.Parted.Guard.Varies == Spread::Lanes && Named == ~0U) {
       Found.Other = Now.Parted.Guard.Condition;
       DoubtfulWarpCalls.push_back(Found);

@@ -48,7 +48,8 @@ static bool onlyAddsData(const Model &Kernel, const Term &Offset) {
 }
 
 /// The guard with `<=` that a thread only just passes.
-static Place guardAtItsLimit(BlockRun &Run, const Access &Use, unsigned Thread) {
+static Place guardAtItsLimit(BlockRun &Run, const Access &Use,
+                             unsigned Thread) {
   for (const Guard *Each : guardsOf(Use.Guards))
     if (const std::optional<Bound> Test = boundOf(Each->Condition, Each->Holds);
         Test && Test->IsInclusive && !Test->Index.constant() &&
@@ -68,20 +69,22 @@ void Bounds::access(BlockRun &Run, const Access &Use) {
   const std::optional<int64_t> After = Setting.valueOf(Room->After);
   const Lanes Offset = Run.Values.of(Use.Offset);
   // With data added, the part that comes from the thread must fit by itself.
-  const bool HasData = Offset->Rests == Basis::Data && !Room->After.unknowns().size() &&
+  const bool HasData = Offset->Rests == Basis::Data &&
+                       !Room->After.unknowns().size() &&
                        Run.Kernel.Buffers[Use.Buffer].isShared() &&
                        onlyAddsData(Run.Kernel, Use.Offset);
   if (!Before || !After || (Offset->Rests != Basis::Known && !HasData))
     return;
   // Sizes that have nothing to do with each other prove nothing.
   const bool IsRelated = Offset->Samples == Setting.taintOf(Room->After);
-  const bool MayBeNegative = Offset->Samples == 0 && !HasData &&
-                             Setting.taintOf(Room->Before) == 0;
+  const bool MayBeNegative =
+      Offset->Samples == 0 && !HasData && Setting.taintOf(Room->Before) == 0;
   constexpr unsigned MostTries = 4;
   unsigned Tries = 0;
   bool HasFitted = false;
   for (const unsigned Thread : Run.Now.members()) {
-    const int64_t First = HasData ? knownPart((*Offset)[Thread]) : (*Offset)[Thread];
+    const int64_t First =
+        HasData ? knownPart((*Offset)[Thread]) : (*Offset)[Thread];
     const bool IsPastEnd = First > *After - Use.Bytes;
     HasFitted |= !IsPastEnd;
     if (!(IsPastEnd && IsRelated && (HasFitted || !HasData)) &&
@@ -103,11 +106,13 @@ void Bounds::access(BlockRun &Run, const Access &Use) {
 void UnsetShared::access(BlockRun &Run, const Access &Use) {
   constexpr int64_t MostBytes = 1 << 18;
   const Buffer &Memory = Run.Kernel.Buffers[Use.Buffer];
-  if (IsOff || !Memory.isShared() || Memory.IsLost || !Run.Setting.IsBlockKnown ||
-      Unfollowed.contains(Use.Buffer))
+  if (IsOff || !Memory.isShared() || Memory.IsLost ||
+      !Run.Setting.IsBlockKnown || Unfollowed.contains(Use.Buffer))
     return;
   const Lanes Offset = Run.Values.of(Use.Offset);
-  const bool Reads = Use.How == Access::Use::Read || (Use.How == Access::Use::Atomic && !Run.Kernel.HasProtocol);
+  const bool Reads =
+      Use.How == Access::Use::Read ||
+      (Use.How == Access::Use::Atomic && !Run.Kernel.HasProtocol);
   if (Offset->Rests != Basis::Known || Use.How == Access::Use::Collective) {
     if (Use.writes())
       Unfollowed.insert(Use.Buffer);
@@ -116,15 +121,20 @@ void UnsetShared::access(BlockRun &Run, const Access &Use) {
   llvm::BitVector &Set = Written[Use.Buffer];
   Set.resize(std::min(Memory.Bytes.value_or(MostBytes), MostBytes));
   auto IsInside = [&](unsigned Thread) {
-    return (*Offset)[Thread] >= 0 && (*Offset)[Thread] <= Set.size() - Use.Bytes;
+    return (*Offset)[Thread] >= 0 &&
+           (*Offset)[Thread] <= Set.size() - Use.Bytes;
   };
   // Some lanes often read what is not set, and then drop it.
   const unsigned First = *Run.Now.members().begin();
-  if (Reads && llvm::all_of(Run.Now.members(), [&](unsigned Thread) {
-        return IsInside(Thread) &&
-               Set.find_first_in((*Offset)[Thread],
-                                 (*Offset)[Thread] + Use.Bytes) < 0;
-      }) && Run.canReach(First, Doubt::None)) {
+  if (Reads &&
+      llvm::all_of(Run.Now.members(),
+                   [&](unsigned Thread) {
+                     return IsInside(Thread) &&
+                            Set.find_first_in((*Offset)[Thread],
+                                              (*Offset)[Thread] + Use.Bytes) <
+                                0;
+                   }) &&
+      Run.canReach(First, Doubt::None)) {
     add(Fault::Kind::UnsetShared, Run, Use, First).Element =
         (*Offset)[First] / Use.Bytes;
     Unfollowed.insert(Use.Buffer);

@@ -58,8 +58,9 @@ bool Collisions::report(BlockRun &Run, const Access &Use, unsigned Thread,
                                : Fault::Kind::ConflictingStores,
                     Run, Use, Thread);
   Made.Other = Other.Use->At;
-  Made.Actors.push_back(
-      {Other.Block, threadIndexOf(Other.Where.Thread, Run.Setting.Block), true});
+  Made.Actors.push_back({Other.Block,
+                         threadIndexOf(Other.Where.Thread, Run.Setting.Block),
+                         true});
   Reported.insert(Use.Buffer);
   return true;
 }

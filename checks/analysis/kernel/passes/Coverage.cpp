@@ -82,11 +82,13 @@ static std::optional<Reach> reachOf(const Model &Kernel, const Range &Wanted,
           Setting->taintOf(Setting->Bound->Grid[Wanted.Axis]))
     return std::nullopt;
   const int64_t Blocks = *Setting->Grid[Wanted.Axis];
-  const Assignment Beyond = firstThreadOf(Kernel, *Setting, Wanted.Axis, Blocks);
+  const Assignment Beyond =
+      firstThreadOf(Kernel, *Setting, Wanted.Axis, Blocks);
   const auto Gap = evaluate(Wanted.Limit.gap(), Beyond);
   const auto Index = evaluate(Wanted.Limit.Index, Beyond);
-  const auto Last = evaluate(Wanted.Limit.gap(),
-                             firstThreadOf(Kernel, *Setting, Wanted.Axis, Blocks - 1));
+  const auto Last =
+      evaluate(Wanted.Limit.gap(),
+               firstThreadOf(Kernel, *Setting, Wanted.Axis, Blocks - 1));
   if (!Gap || !Last || !Index || *Gap <= *Last)
     return std::nullopt;
   Reach Found{*Setting, *Gap - *Last, -*Gap, *Index};
@@ -132,8 +134,8 @@ static bool guardsAllWrites(const Model &Kernel, const Range &Mine) {
 
 static void addFault(Fault::Kind Is, const Range &Wanted, const Reach &Seen,
                      Faults &Out) {
-  Fault &Made = Out.emplace_back(Fault{Is, Wanted.Test->At, Wanted.Use->At,
-                                       Wanted.Use->Buffer});
+  Fault &Made = Out.emplace_back(
+      Fault{Is, Wanted.Test->At, Wanted.Use->At, Wanted.Use->Buffer});
   Made.Axis = Wanted.Axis;
   Made.Element = Seen.Index;
   Made.Count = Seen.Index + Seen.Shortfall;
@@ -141,10 +143,10 @@ static void addFault(Fault::Kind Is, const Range &Wanted, const Reach &Seen,
   Made.Setting = Seen.Setting;
 }
 
-/// With `<=`, the thread at the limit is one that the last block happens to have.
-static void addOffByOne(const Range &Wanted,
-                        const Reach &Whole, const std::optional<Reach> &Ragged,
-                        Faults &Out) {
+/// With `<=`, the thread at the limit is one that the last block happens to
+/// have.
+static void addOffByOne(const Range &Wanted, const Reach &Whole,
+                        const std::optional<Reach> &Ragged, Faults &Out) {
   const Reach &Seen = Ragged && Ragged->Shortfall <= 0 ? *Ragged : Whole;
   addFault(Fault::Kind::OffByOne, Wanted, Seen, Out);
   Out.back().Element = Out.back().Count - 1;
@@ -168,14 +170,17 @@ static void checkUnguarded(const Model &Kernel, const Binding &Bound,
   if (!Items || *Items % Ragged->Block[0] == 0)
     return;
   Assignment Values = firstThreadOf(Kernel, *Ragged, 0, *Ragged->Grid[0] - 1);
-  Values[Kernel.coordinate(Of::Thread, 0).soleAtom()] = *Items % Ragged->Block[0];
+  Values[Kernel.coordinate(Of::Thread, 0).soleAtom()] =
+      *Items % Ragged->Block[0];
   for (const Access &Use : Kernel.Accesses) {
     if (Kernel.Buffers[Use.Buffer].Is != Buffer::Kind::Global || Use.Guards ||
         Bound.Rooms[Use.Buffer] || !Kernel.isPure(Use.Offset) ||
         evaluate(Use.Offset, Values) != *Items * Use.Bytes)
       continue;
-    Fault &Made = Out.emplace_back(Fault{Fault::Kind::Unguarded, Use.At, 0, Use.Buffer});
-    Made.Actors.push_back({{*Ragged->Grid[0] - 1}, {*Items % Ragged->Block[0]}, Use.writes()});
+    Fault &Made =
+        Out.emplace_back(Fault{Fault::Kind::Unguarded, Use.At, 0, Use.Buffer});
+    Made.Actors.push_back(
+        {{*Ragged->Grid[0] - 1}, {*Items % Ragged->Block[0]}, Use.writes()});
     Made.Element = Made.Count = *Items;
     Made.RestsOn = {Term::of(Count->Is)};
     Made.Setting = Ragged;
@@ -203,8 +208,10 @@ void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out) {
           return Kernel.meaningOf(Part.Of).Is == Meaning::Kind::Input;
         });
     // Whatever the callers pass, this shows a wish to cover any count.
-    const bool IsRoundedTwice = divisionIn(Blocks) && roundsUp(divisionIn(Blocks)->Left);
-    if (Each.Limit.IsInclusive && Whole->Shortfall == 1 && !Each.Limit.Limit.constant()) {
+    const bool IsRoundedTwice =
+        divisionIn(Blocks) && roundsUp(divisionIn(Blocks)->Left);
+    if (Each.Limit.IsInclusive && Whole->Shortfall == 1 &&
+        !Each.Limit.Limit.constant()) {
       addOffByOne(Each, *Whole, Ragged, Out);
     } else if ((Bound.HasCaller && !IsRoundedTwice) || IsChunk || !Ragged) {
       continue;
@@ -212,10 +219,12 @@ void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out) {
                Whole->Shortfall < Whole->Span) {
       addFault(Fault::Kind::GridRoundsDown, Each, *Ragged, Out);
     } else if (hasOtherRange(Kernel, Each) || !guardsAllWrites(Kernel, Each) ||
-               (Bound.Rooms[Each.Use->Buffer] && Bound.Rooms[Each.Use->Buffer]->Before != 0)) {
+               (Bound.Rooms[Each.Use->Buffer] &&
+                Bound.Rooms[Each.Use->Buffer]->Before != 0)) {
       continue;
     } else if (Whole->Shortfall >= Whole->Span) {
-      const auto Other = reachOf(Kernel, Each, sample(Kernel, Bound, Sample::Falling));
+      const auto Other =
+          reachOf(Kernel, Each, sample(Kernel, Bound, Sample::Falling));
       if (Other && Other->Shortfall > 0)
         addFault(Fault::Kind::GridTooSmall, Each, *Whole, Out);
     } else if (!Blocks.constant() && Whole->Setting.IsBlockKnown &&

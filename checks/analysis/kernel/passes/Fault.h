@@ -12,6 +12,8 @@ struct Fault {
     OutOfBounds,
     /// At is a guard that lets one more thread by than the grid is sized for.
     OffByOne,
+    /// At is a guard that lets an index reach the length of a row, in Other.
+    PastRow,
     /// At is the read, and Other the guard.
     ReadBeforeGuard,
     /// At and Other are the tests of two axes.

@@ -18,7 +18,8 @@ private:
 
   Term at(Of Is, unsigned Axis) const { return Kernel.coordinate(Is, Axis); }
   /// The multiple that a term has of the product of two coordinates.
-  static int64_t multipleOf(const Term &Sum, const Term &Left, const Term &Right);
+  static int64_t multipleOf(const Term &Sum, const Term &Left,
+                            const Term &Right);
   bool isGlobalIndex(const Term &Index, unsigned Axis) const {
     return Index.multipleOf(at(Of::Thread, Axis).soleAtom()) == 1 &&
            multipleOf(Index, at(Of::Block, Axis), at(Of::BlockSize, Axis)) == 1;
@@ -110,7 +111,8 @@ void FormulaCheck::checkStride(const Region &Loop, const Atom *Counter,
          (Stride == Blocks && llvm::any_of(Launches, [&](const Binding &Each) {
             return !Each.HasCaller && Each.Block[Axis] != 1;
           })));
-    const bool Skips = First == at(Of::Thread, Axis) && Stride.addends().size() == 1 &&
+    const bool Skips = First == at(Of::Thread, Axis) &&
+                       Stride.addends().size() == 1 &&
                        multipleOf(Stride, Threads, Blocks) == 1 &&
                        !Kernel.reads(Of::Block, Axis);
     if ((Repeats || Skips) && !IsOneBlock) {
@@ -135,26 +137,32 @@ void FormulaCheck::checkUse(unsigned Index, const Atom *Counter) {
         llvm::any_of(Kernel.sourcesOf({Each.Offset, Each.Value}),
                      [&](const Atom *Source) {
                        return Source->Id >= Loop.FirstAtom &&
-                              Kernel.meaningOf(Source).Is != Meaning::Kind::Loaded;
+                              Kernel.meaningOf(Source).Is !=
+                                  Meaning::Kind::Loaded;
                      }))
       return;
     if (Each.writes())
       Store = &Each;
   }
   auto IsAlsoRead = [&](const Access &Each) {
-    return Each.Buffer == Store->Buffer && !Each.writes() && Kernel.isInLoop(Each, Index);
+    return Each.Buffer == Store->Buffer && !Each.writes() &&
+           Kernel.isInLoop(Each, Index);
   };
   auto TestsCounter = [&](const Guard &Each) {
-    return !Each.IsLoopTest && llvm::is_contained(Each.Condition.unknowns(), Counter);
+    return !Each.IsLoopTest &&
+           llvm::is_contained(Each.Condition.unknowns(), Counter);
   };
-  if (Store && Loop.Merged.size() == 1 && llvm::none_of(Kernel.Accesses, IsAlsoRead) &&
+  if (Store && Loop.Merged.size() == 1 &&
+      llvm::none_of(Kernel.Accesses, IsAlsoRead) &&
       llvm::none_of(Kernel.Guards, TestsCounter))
-    Out.push_back({Fault::Kind::UnusedCounter, Loop.At, Store->At, Store->Buffer});
+    Out.push_back(
+        {Fault::Kind::UnusedCounter, Loop.At, Store->At, Store->Buffer});
 }
 
 /// A loop over all the items, in a kernel whose grid has a thread for each.
 void FormulaCheck::checkSerial(unsigned Index, const Atom *Counter) {
-  if (!Kernel.isSerial() || Kernel.HasGaps || Kernel.Regions[Index].OuterLoop != 0)
+  if (!Kernel.isSerial() || Kernel.HasGaps ||
+      Kernel.Regions[Index].OuterLoop != 0)
     return;
   for (const Access &Use : Kernel.Accesses) {
     if (!Use.writes() || !Kernel.isInLoop(Use, Index) ||
@@ -162,16 +170,18 @@ void FormulaCheck::checkSerial(unsigned Index, const Atom *Counter) {
       continue;
     for (const Guard *Test : guardsOf(Use.Guards)) {
       const std::optional<Bound> Limit = boundOf(Test->Condition, Test->Holds);
-      if (!Limit || Limit->Index != Term::of(Counter) || !Limit->Limit.soleAtom())
+      if (!Limit || Limit->Index != Term::of(Counter) ||
+          !Limit->Limit.soleAtom())
         continue;
       const Meaning Count = Kernel.meaningOf(Limit->Limit.soleAtom());
       if (Count.Is == Meaning::Kind::Input &&
           llvm::any_of(Launches, [&](const Binding &Each) {
             const Operation *Division = divisionIn(Each.Grid[0]);
-            return Division && (Division->Left - Each.Inputs[Count.Index]).constant();
+            return Division &&
+                   (Division->Left - Each.Inputs[Count.Index]).constant();
           }))
-        return Out.push_back({Fault::Kind::IgnoresThreads, Kernel.Regions[Index].At,
-                              Use.At, Use.Buffer});
+        return Out.push_back({Fault::Kind::IgnoresThreads,
+                              Kernel.Regions[Index].At, Use.At, Use.Buffer});
     }
   }
 }
@@ -186,7 +196,8 @@ void FormulaCheck::checkLoop(unsigned Index) {
     }
 }
 
-void checkFormulas(const Model &Kernel, ArrayRef<Binding> Launches, Faults &Out) {
+void checkFormulas(const Model &Kernel, ArrayRef<Binding> Launches,
+                   Faults &Out) {
   FormulaCheck Check(Kernel, Launches, Out);
   for (const Formula &Each : Kernel.Formulas)
     Check.checkIndex(Each);

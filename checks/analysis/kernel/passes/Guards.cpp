@@ -5,8 +5,8 @@
 namespace clang::cudatidy::kernel {
 
 /// The bound, if it holds a position in the grid against the inputs.
-static std::optional<Bound> gridBound(const Model &Kernel, const Term &Condition,
-                                      bool Holds) {
+static std::optional<Bound> gridBound(const Model &Kernel,
+                                      const Term &Condition, bool Holds) {
   std::optional<Bound> Found = boundOf(Condition, Holds);
   if (Found && Kernel.isPure(Condition) && !Found->Limit.constant() &&
       Kernel.restsOn(Found->Index, Coordinate::Of::Block) &&
@@ -37,7 +37,8 @@ static bool isOnlyUsedUnder(const Model &Kernel, const Atom *Loaded,
                       [&](const Access &Each) {
                         return Each.Value.soleAtom() == Loaded && !Each.writes()
                                    ? true
-                                   : IsAllowed({Each.Offset, Each.Value}, Each.Guards);
+                                   : IsAllowed({Each.Offset, Each.Value},
+                                               Each.Guards);
                       }) &&
          llvm::all_of(Kernel.Guards,
                       [&](const Guard &Each) {
@@ -48,7 +49,8 @@ static bool isOnlyUsedUnder(const Model &Kernel, const Atom *Loaded,
 
 static void checkEarlyReads(const Model &Kernel, Faults &Out) {
   for (const Guard &Test : Kernel.Guards) {
-    const std::optional<Bound> Limit = gridBound(Kernel, Test.Condition, Test.Holds);
+    const std::optional<Bound> Limit =
+        gridBound(Kernel, Test.Condition, Test.Holds);
     if (!Limit)
       continue;
     for (const Access &Use : Kernel.Accesses) {
@@ -59,7 +61,8 @@ static void checkEarlyReads(const Model &Kernel, Faults &Out) {
           isGuardedByPosition(Kernel, Use) ||
           !isOnlyUsedUnder(Kernel, Use.Value.soleAtom(), Test))
         continue;
-      Out.push_back({Fault::Kind::ReadBeforeGuard, Use.At, Test.At, Use.Buffer});
+      Out.push_back(
+          {Fault::Kind::ReadBeforeGuard, Use.At, Test.At, Use.Buffer});
       break;
     }
   }
@@ -77,25 +80,51 @@ static bool hasFactor(const Term &Offset, const Term &Width) {
 /// the second is not made.
 static void checkJoinedAxes(const Model &Kernel, Faults &Out) {
   for (const Region &Part : Kernel.Regions)
-    for (const auto &[Earlier, Later] : llvm::zip(Part.Body, llvm::drop_begin(Part.Body, !Part.Body.empty()))) {
+    for (const auto &[Earlier, Later] : llvm::zip(
+             Part.Body, llvm::drop_begin(Part.Body, !Part.Body.empty()))) {
       const auto *First = std::get_if<Leave>(&Earlier);
       const auto *Second = std::get_if<Leave>(&Later);
       if (!First || !Second)
         continue;
       const auto Across = gridBound(Kernel, First->Condition, First->When);
-      const auto Down = gridBound(Kernel, Second->Condition,
-                                  Second->When == (Second->Region == First->Region));
+      const auto Down =
+          gridBound(Kernel, Second->Condition,
+                    Second->When == (Second->Region == First->Region));
       if (!Across || !Down || Across->Index == Down->Index)
         continue;
       for (const Access &Use : Kernel.Accesses)
         if (Use.At > Second->At && !isGuardedByPosition(Kernel, Use) &&
             Kernel.isPure(Use.Offset) &&
-            (hasFactor(Use.Offset, Across->Limit) || hasFactor(Use.Offset, Down->Limit))) {
-          Out.emplace_back(Fault{Fault::Kind::JoinedAxes, First->At, Second->At, Use.Buffer})
+            (hasFactor(Use.Offset, Across->Limit) ||
+             hasFactor(Use.Offset, Down->Limit))) {
+          Out.emplace_back(Fault{Fault::Kind::JoinedAxes, First->At, Second->At,
+                                 Use.Buffer})
               .Between = Use.At;
           break;
         }
     }
+}
+
+/// Whether an offset is `Column + row * Width`, in some unit.
+static bool isInRows(const Term &Offset, const Term &Column,
+                     const Term &Width) {
+  const int64_t Unit = Offset.multipleOf(Column.addends().front().Of);
+  const Term Rest = Offset - Column * Unit;
+  // With `row * (Width + 1)`, the row also stands alone.
+  return Unit > 0 && Rest.fixedPart() == 0 && !Rest.addends().empty() &&
+         llvm::all_of(Rest.addends(), [&](const Term::Addend &Each) {
+           return Each.Multiple == Unit && hasFactor(Term::of(Each.Of), Width);
+         });
+}
+
+void checkRows(const Model &Kernel, Faults &Out) {
+  for (const Access &Use : Kernel.Accesses)
+    for (const Guard *Test : guardsOf(Use.Guards))
+      if (const auto Limit = boundOf(Test->Condition, Test->Holds);
+          Limit && Limit->IsInclusive && Use.writes() &&
+          gridBound(Kernel, Test->Condition, Test->Holds) &&
+          isInRows(Use.Offset, Limit->Index, Limit->Limit))
+        Out.push_back({Fault::Kind::PastRow, Test->At, Use.At, Use.Buffer});
 }
 
 void checkGuards(const Model &Kernel, Faults &Out) {

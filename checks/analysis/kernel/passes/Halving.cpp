@@ -30,7 +30,8 @@ static const Access *plainFoldIn(const Model &Kernel, unsigned Loop,
     if (Kernel.isInLoop(Each, Loop)
             ? Each.Offset != Own && Each.Offset != Fold->Offset
             : !Each.writes() && Each.Loop != Kernel.Regions[Loop].OuterLoop &&
-                  Each.Offset.multipleOf(Stride) == 0 && !Kernel.restsOn(Each.Offset, Coordinate::Of::Thread))
+                  Each.Offset.multipleOf(Stride) == 0 &&
+                  !Kernel.restsOn(Each.Offset, Coordinate::Of::Thread))
       return nullptr;
     IsFolded |= Each.Loop == Loop && Each.writes();
   }
@@ -38,7 +39,8 @@ static const Access *plainFoldIn(const Model &Kernel, unsigned Loop,
 }
 
 /// One for each size that the block is seen to have.
-static std::vector<Scenario> settingsOf(const Model &Kernel, const Binding &Bound) {
+static std::vector<Scenario> settingsOf(const Model &Kernel,
+                                        const Binding &Bound) {
   std::optional<Scenario> Setting = sample(Kernel, Bound, Sample::Open);
   if (!Setting)
     return {};

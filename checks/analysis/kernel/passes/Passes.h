@@ -17,7 +17,9 @@ std::unique_ptr<Observer> watchBarriers(Faults &Out);
 void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out);
 void checkHalving(const Model &Kernel, const Binding &Bound, Faults &Out);
 void checkGuards(const Model &Kernel, Faults &Out);
-void checkFormulas(const Model &Kernel, ArrayRef<Binding> Launches, Faults &Out);
+void checkRows(const Model &Kernel, Faults &Out);
+void checkFormulas(const Model &Kernel, ArrayRef<Binding> Launches,
+                   Faults &Out);
 void checkScatters(const Model &Kernel, Faults &Out);
 
 } // namespace clang::cudatidy::kernel

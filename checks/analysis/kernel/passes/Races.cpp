@@ -66,7 +66,8 @@ private:
 };
 } // namespace
 
-/// An index that is kept in range with `min` loads a value that is then dropped.
+/// An index that is kept in range with `min` loads a value that is then
+/// dropped.
 static bool isClamped(const Term &Offset) {
   return llvm::any_of(Offset.addends(), [](const Term::Addend &Each) {
     const Operation *Choice = Each.Of->Of;
@@ -86,8 +87,8 @@ Races::Races(const Model &Kernel, Faults &Out)
     Notes.Narrowest = std::min(Notes.Narrowest, Each.Bytes);
     if (!First[Each.Buffer])
       First[Each.Buffer] = &Each;
-    Notes.HasOneOffset &= First[Each.Buffer]->Offset == Each.Offset &&
-                          !Memory.isShared();
+    Notes.HasOneOffset &=
+        First[Each.Buffer]->Offset == Each.Offset && !Memory.isShared();
     if (!Notes.IsOn)
       continue;
     if (!Each.writes() && !Memory.isShared() && isClamped(Each.Offset))
@@ -136,7 +137,8 @@ void Races::wait(BlockRun &Run, const Wait &Call) {
     forget();
 }
 
-static bool areAtOdds(const Access &Earlier, const Access &Later, bool IsShared) {
+static bool areAtOdds(const Access &Earlier, const Access &Later,
+                      bool IsShared) {
   using Use = Access::Use;
   if (Earlier.How == Later.How && Later.How != Use::Update)
     return Later.How == Use::Write && IsShared && Earlier.Value != Later.Value;
@@ -156,7 +158,8 @@ void Races::consider(const Visit &Earlier, const Visit &Later, bool IsShared,
       const bool IsInWarp = First / WarpSize == Second / WarpSize;
       if (First == Second || Tries > MostTries ||
           (IsInWarp && Earlier.Time < WarpsSynced) ||
-          (Best && (IsInWarp || Best->First / WarpSize != Best->Second / WarpSize)))
+          (Best &&
+           (IsInWarp || Best->First / WarpSize != Best->Second / WarpSize)))
         continue;
       if (canCoincide({{Earlier.Assumed, First}, {Later.Assumed, Second}},
                       IsShared ? Doubt::Picks : Doubt::Size))
@@ -180,15 +183,17 @@ void Races::report(BlockRun &Run, const Access &Use, const Conflict &Found) {
       (Use.IsVolatile || Earlier.IsVolatile || Found.Earlier.Time < WarpsMet))
     Is = Fault::Kind::ImplicitWarpSync;
   else if (!Kernel.Buffers[Use.Buffer].isShared() &&
-           (Between == 0 || ((Use.Offset - Earlier.Offset).constant().value_or(0) != 0 &&
-                             Kernel.restsOn(Use.Offset, Coordinate::Of::Block))))
+           (Between == 0 ||
+            ((Use.Offset - Earlier.Offset).constant().value_or(0) != 0 &&
+             Kernel.restsOn(Use.Offset, Coordinate::Of::Block))))
     Is = Fault::Kind::NeighbourInPlace;
   if (!hasFound(Is, Use.At)) {
     Fault &Made = add(Is, Run, Use, Found.Second);
     Made.Other = Earlier.At;
     Made.Between = Between;
     Made.IsAboutWarps = IsInWarp;
-    Made.Actors.push_back({Run.Index, threadIndexOf(Found.First, Run.Setting.Block),
+    Made.Actors.push_back({Run.Index,
+                           threadIndexOf(Found.First, Run.Setting.Block),
                            Earlier.writes()});
   }
   // One barrier mends all that came before.
@@ -205,7 +210,8 @@ void Races::useAsScratch(BlockRun &Run, const Access &Use) {
   const unsigned Last = Run.Now.BlockSize - 1;
   // The two arms of a choice exclude each other.
   if (Earlier && Earlier->Offset == Use.Offset && Last >= WarpSize &&
-      (!Earlier->Guards || llvm::is_contained(guardsOf(Use.Guards), Earlier->Guards)))
+      (!Earlier->Guards ||
+       llvm::is_contained(guardsOf(Use.Guards), Earlier->Guards)))
     report(Run, Use, {{Earlier, nullptr, Time}, Last, 0});
 }
 
@@ -214,7 +220,8 @@ void Races::access(BlockRun &Run, const Access &Use) {
   constexpr unsigned WorkPerThread = 6;
   Watched &Notes = Buffers[Use.Buffer];
   const bool IsShared = Run.Kernel.Buffers[Use.Buffer].isShared();
-  if (!Notes.IsOn || IsParted || (Use.IsVolatile && !IsShared) || Peeks.contains(&Use))
+  if (!Notes.IsOn || IsParted || (Use.IsVolatile && !IsShared) ||
+      Peeks.contains(&Use))
     return;
   if (Use.How == Access::Use::Collective)
     return useAsScratch(Run, Use);
@@ -224,7 +231,8 @@ void Races::access(BlockRun &Run, const Access &Use) {
     return;
   const bool IsScattered =
       IsShared && Offset->Rests == Basis::Data &&
-      (IsUniform || !llvm::all_equal(llvm::map_range(Offset->Numbers, stampPart)));
+      (IsUniform ||
+       !llvm::all_equal(llvm::map_range(Offset->Numbers, stampPart)));
   SmallVector<std::pair<int64_t, uint16_t>, 0> Places;
   for (const unsigned Thread : Run.Now.members())
     Places.emplace_back(
@@ -239,9 +247,11 @@ void Races::access(BlockRun &Run, const Access &Use) {
       Visits.back().second.Highest = Thread;
     else if (llvm::isInt<63>(At) || Offset->Rests != Basis::Known)
       Visits.push_back(
-          {At, {&Use, Run.Now.Assumed, Run.Clock, Thread, Thread, IsScattered}});
+          {At,
+           {&Use, Run.Now.Assumed, Run.Clock, Thread, Thread, IsScattered}});
   // Threads that all write one place are a matter of their own.
-  if (!IsScattered && (Use.How == Access::Use::Write || Use.How == Access::Use::Update))
+  if (!IsScattered &&
+      (Use.How == Access::Use::Write || Use.How == Access::Use::Update))
     llvm::erase_if(Visits, [](const auto &Each) {
       return Each.second.Lowest != Each.second.Highest;
     });

@@ -16,7 +16,8 @@ static bool isOwnData(const Model &Kernel, const Term &Number) {
 }
 
 /// The addends of an offset for which a test holds.
-static Term partOf(const Term &Offset, llvm::function_ref<bool(const Term &)> Test) {
+static Term partOf(const Term &Offset,
+                   llvm::function_ref<bool(const Term &)> Test) {
   Term Found;
   for (const auto &[Of, Multiple] : Offset.addends())
     if (Test(Term::of(Of)))
@@ -27,8 +28,8 @@ static Term partOf(const Term &Offset, llvm::function_ref<bool(const Term &)> Te
 static bool areAlternatives(const Access &Left, const Access &Right) {
   for (const Guard *Mine : guardsOf(Left.Guards))
     for (const Guard *Theirs : guardsOf(Right.Guards))
-      if (Mine->Condition == Theirs->Condition && Mine->Holds != Theirs->Holds &&
-          !Mine->IsLoopTest)
+      if (Mine->Condition == Theirs->Condition &&
+          Mine->Holds != Theirs->Holds && !Mine->IsLoopTest)
         return true;
   return false;
 }
@@ -36,9 +37,9 @@ static bool areAlternatives(const Access &Left, const Access &Right) {
 /// A bin that is computed from a floating value, or from a byte.
 static bool hasFewValues(const Model &Kernel, const Term &Index) {
   constexpr int64_t Few = 1 << 10;
-  if (const Interval Values = Index.values(); Interval{-Few, Few}.contains(Values))
-    return true;
-  return false;
+  return Interval{-Few, Few}.contains(Index.values()) ||
+         llvm::is_contained(Kernel.sourcesOf(Index),
+                            Kernel.Rounding.soleAtom());
 }
 
 void checkScatters(const Model &Kernel, Faults &Out) {
@@ -66,25 +67,29 @@ void checkScatters(const Model &Kernel, Faults &Out) {
              partOf(Each.Offset, IsCommon) + Each.Offset.fixedPart() == Common;
     });
     if (Atomic != Kernel.Accesses.end()) {
-      Out.push_back({Fault::Kind::ScatteredUpdate, Use.At, Atomic->At, Use.Buffer});
+      Out.push_back(
+          {Fault::Kind::ScatteredUpdate, Use.At, Atomic->At, Use.Buffer});
       continue;
     }
     if (Data == 0 || Use.Offset != Data + Common || Kernel.HasProtocol)
       continue;
     // Another array that is reached by the same index has more than one writer.
-    const auto Sibling = llvm::find_if(Kernel.Accesses, [&](const Access &Each) {
-      return Each.How == Access::Use::Atomic && Each.Guards == Use.Guards &&
-             partOf(Each.Offset, IsData) * Use.Bytes == Data * Each.Bytes;
-    });
+    const auto Sibling =
+        llvm::find_if(Kernel.Accesses, [&](const Access &Each) {
+          return Each.How == Access::Use::Atomic && Each.Guards == Use.Guards &&
+                 partOf(Each.Offset, IsData) * Use.Bytes == Data * Each.Bytes;
+        });
     const std::optional<Term> Index = Data.dividedBy(Use.Bytes);
     // To count by one makes sense only if a place can be hit more than once.
     const bool Counts = (Use.Value - 1).soleAtom() != nullptr;
-    const bool IsPicked = llvm::any_of(guardsOf(Use.Guards), [&](const Guard *Each) {
-      return !boundOf(Each->Condition, true) &&
-             Kernel.restsOn(Each->Condition, Coordinate::Of::Thread);
-    });
+    const bool IsPicked =
+        llvm::any_of(guardsOf(Use.Guards), [&](const Guard *Each) {
+          return !boundOf(Each->Condition, true) &&
+                 Kernel.restsOn(Each->Condition, Coordinate::Of::Thread);
+        });
     if (Sibling != Kernel.Accesses.end())
-      Out.push_back({Fault::Kind::ScatteredUpdate, Use.At, Sibling->At, Use.Buffer});
+      Out.push_back(
+          {Fault::Kind::ScatteredUpdate, Use.At, Sibling->At, Use.Buffer});
     else if (!IsPicked && (Counts || (Index && hasFewValues(Kernel, *Index))))
       Out.push_back({Fault::Kind::ScatteredUpdate, Use.At, 0, Use.Buffer});
   }

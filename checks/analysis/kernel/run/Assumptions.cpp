@@ -77,8 +77,9 @@ Doubt doubtOf(const LaneValues &Gap, bool IsOrder, const Team &Among) {
   if (Among.spreadOf(Gap) == Spread::None)
     return IsOrder ? Doubt::Size : Doubt::Mode;
   // With one stamp in all threads, the ranges settle who else can be here.
-  return llvm::all_equal(llvm::map_range(Gap.Numbers, stampPart)) ? Doubt::Size
-                                                                  : Doubt::Picks;
+  return llvm::all_equal(llvm::map_range(Gap.Numbers, stampPart))
+             ? Doubt::Size
+             : Doubt::Picks;
 }
 
 } // namespace clang::cudatidy::kernel

@@ -94,8 +94,9 @@ void BlockRun::arrive(unsigned Target, const Path &From,
     if (!Kernel.meaningOf(Each).IsNeeded)
       continue;
     Lanes &Held = At->Merged[Position];
-    Held = IsFirst ? Value(Position)
-                   : joined(Held, Arrived.Active, Value(Position), From, MayVary);
+    Held = IsFirst
+               ? Value(Position)
+               : joined(Held, Arrived.Active, Value(Position), From, MayVary);
     Values.Work += IsFirst ? 1 : From.BlockSize;
   }
   if (!At->Ways.empty() && At->Ways.back().Assumed == From.Assumed)
@@ -136,8 +137,9 @@ void BlockRun::leave(const Leave &Jump) {
   const bool Compares = Test && BinaryOperator::isComparisonOp(Test->Is);
   const bool IsOrder = Compares && BinaryOperator::isRelationalOp(Test->Is);
   const bool When = Jump.When == (Compares && Test->Is != BO_NE);
-  const Lanes Gap = Values.of(Compares ? Test->Left - Test->Right - (Test->Is == BO_LE)
-                                       : Jump.Condition);
+  const Lanes Gap =
+      Values.of(Compares ? Test->Left - Test->Right - (Test->Is == BO_LE)
+                         : Jump.Condition);
   Path Taken = Now;
   Team Undecided{Now.BlockSize};
   auto SideToLeave = [&](unsigned Thread) -> Threads & {
@@ -159,14 +161,24 @@ void BlockRun::leave(const Leave &Jump) {
   if (Undecided.Active.any()) {
     const Spread Varies = Undecided.spreadOf(*Gap);
     Now.Parted.Unknown.add({Jump.At, Varies});
-    if (!Jump.IsLoopTest || (Gap->Rests == Basis::Data && Varies != Spread::None &&
-                             !llvm::all_equal(llvm::map_range(Gap->Numbers, stampPart))))
+    if (!Jump.IsLoopTest ||
+        (Gap->Rests == Basis::Data && Varies != Spread::None &&
+         !llvm::all_equal(llvm::map_range(Gap->Numbers, stampPart))))
       Now.Parted.Guard.add({Jump.At, Varies});
     Now.Parted.IsOptional |= !Jump.IsLoopTest && (Varies == Spread::None ||
                                                   Varies == Spread::Unclear);
     const Doubt Level = doubtOf(*Gap, IsOrder, Undecided);
-    Taken.Assumed = &Kept.emplace_back(Gap, IsOrder, When, Level, Now.Assumed);
-    Now.Assumed = &Kept.emplace_back(Gap, IsOrder, !When, Level, Now.Assumed);
+    // That two variables differ singles nobody out, unlike a flag that is set.
+    const bool IsFlag =
+        !Compares || Test->Left.constant() || Test->Right.constant();
+    auto Assume = [&](bool Holds) {
+      const bool IsLikely =
+          Level == Doubt::Picks && !IsOrder && !Holds && !IsFlag;
+      return &Kept.emplace_back(Gap, IsOrder, Holds,
+                                IsLikely ? Doubt::Data : Level, Now.Assumed);
+    };
+    Taken.Assumed = Assume(When);
+    Now.Assumed = Assume(!When);
   } else if (Taken.Active.any() && Now.Active.any()) {
     Now.Parted.Known = Jump.At;
   }
@@ -214,8 +226,9 @@ void BlockRun::abandon(unsigned Index) {
   if (Loop.HasOtherExits)
     Now.Assumed = &Kept.emplace_back(unclearLanes(), false, true, Doubt::Picks,
                                      Now.Assumed);
-  arrive(Kernel.Regions[Loop.Exit].Arrivals.empty() ? 0 : Loop.Exit, Now,
-         [](unsigned) { return unclearLanes(); }, false);
+  arrive(
+      Kernel.Regions[Loop.Exit].Arrivals.empty() ? 0 : Loop.Exit, Now,
+      [](unsigned) { return unclearLanes(); }, false);
 }
 
 void BlockRun::repeat(unsigned Index) {
@@ -225,9 +238,10 @@ void BlockRun::repeat(unsigned Index) {
   constexpr int64_t ShortLoop = 6;
   const Region &Loop = Kernel.Regions[Index];
   const size_t Mark = Values.mark();
-  arrive(Index, Now,
-         [&](unsigned Position) { return Values.of(Loop.Arrivals[0][Position]); },
-         false);
+  arrive(
+      Index, Now,
+      [&](unsigned Position) { return Values.of(Loop.Arrivals[0][Position]); },
+      false);
   Meeting &Own = Open.back();
   for (unsigned Round = 0; !IsCut && Own.Arrived.Active.any(); ++Round) {
     Values.startRound(Mark, Loop.FirstAtom);

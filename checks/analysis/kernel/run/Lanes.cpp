@@ -66,7 +66,8 @@ static std::optional<int64_t> computeIn(unsigned Thread, BinaryOperatorKind Is,
   if ((IsFirstKnown && IsSecondKnown) ||
       (Is == BO_Mul && (IsFirstKnown || IsSecondKnown)))
     return fold(Is, First, Second);
-  if (BinaryOperator::isComparisonOp(Is) && stampPart(First) == stampPart(Second))
+  if (BinaryOperator::isComparisonOp(Is) &&
+      stampPart(First) == stampPart(Second))
     return fold(Is, knownPart(First), knownPart(Second));
   return std::nullopt;
 }
@@ -90,7 +91,8 @@ Lanes compute(BinaryOperatorKind Is, const LaneValues &Left,
   if (HasStamps) {
     Result.Rests = std::max(Result.Rests, Basis::Inputs);
     Result.IsBlurred |= Count > 1 && Result.Rests == Basis::Inputs &&
-                        Is != BO_Mul && Is != BO_Rem && !BinaryOperator::isComparisonOp(Is) &&
+                        Is != BO_Mul && Is != BO_Rem &&
+                        !BinaryOperator::isComparisonOp(Is) &&
                         !BinaryOperator::isLogicalOp(Is);
   }
   return lanes(std::move(Result));

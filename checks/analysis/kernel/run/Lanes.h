@@ -54,7 +54,9 @@ Lanes lanes(LaneValues Values);
 Lanes unclearLanes();
 int64_t stamp(int64_t Left, int64_t Right);
 /// The known part of a number that may hold stamps, and the rest.
-inline int64_t knownPart(int64_t Number) { return static_cast<int32_t>(Number); }
+inline int64_t knownPart(int64_t Number) {
+  return static_cast<int32_t>(Number);
+}
 inline int64_t stampPart(int64_t Number) {
   return *fold(BO_Sub, Number, knownPart(Number));
 }

@@ -8,7 +8,8 @@ namespace clang::cudatidy::kernel {
 static std::optional<Term> distanceToEnd(const Region &Loop) {
   std::optional<Term> Found;
   for (const Step &Each : Loop.Body)
-    if (const auto *Jump = std::get_if<Leave>(&Each); Jump && Jump->IsLoopTest) {
+    if (const auto *Jump = std::get_if<Leave>(&Each);
+        Jump && Jump->IsLoopTest) {
       const std::optional<Bound> Test = boundOf(Jump->Condition, !Jump->When);
       if (Found || !Test)
         return std::nullopt;
@@ -56,7 +57,8 @@ bool skipRounds(const Model &Kernel, const Region &Loop, const Team &Running,
     LaneValues Moved = *Values.of(Term::of(Each));
     const std::optional<Term> Stride = strideOf(Kernel, Each);
     addTo(Moved,
-          Stride ? *compute(BO_Mul, *Values.of(*Stride), *Count) : *unclearLanes(),
+          Stride ? *compute(BO_Mul, *Values.of(*Stride), *Count)
+                 : *unclearLanes(),
           1);
     Values.set(Each, lanes(std::move(Moved)));
   }

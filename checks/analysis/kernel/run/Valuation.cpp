@@ -31,10 +31,10 @@ Lanes Valuation::ofCoordinate(Coordinate::Of Is, unsigned Axis) {
   if (Is == Coordinate::Of::BlockSize)
     return lanes({{Setting.Block[Axis]}});
   if (Is == Coordinate::Of::Block)
-    return lanes({{Block[Axis]},
-                  Basis::Known,
-                  Block[Axis] > 0 && Setting.Grid[Axis] ? Setting.taintOf(Blocks)
-                                                        : 0});
+    return lanes(
+        {{Block[Axis]},
+         Basis::Known,
+         Block[Axis] > 0 && Setting.Grid[Axis] ? Setting.taintOf(Blocks) : 0});
   LaneValues Positions{{}};
   const auto [Width, Height, Depth] = Setting.Block;
   for (const unsigned Rank : llvm::seq<unsigned>(Width * Height * Depth))
@@ -47,11 +47,12 @@ Lanes Valuation::ofUnknown(const Atom *Unknown) {
   const LaneValues Fresh{{stamp(Unknown->Id, Rounds)}, Basis::Data};
   switch (Means.Is) {
   case Meaning::Kind::Coordinate:
-    return ofCoordinate(static_cast<Coordinate::Of>(Means.Index), Means.Position);
+    return ofCoordinate(static_cast<Coordinate::Of>(Means.Index),
+                        Means.Position);
   case Meaning::Kind::Input: {
     LaneValues Given = *ofHost(Setting.Bound->Inputs[Means.Index], Means.Index);
-    Given.IsBlurred = Given.Rests != Basis::Known &&
-                      Kernel.Inputs[Means.Index].IsAligned;
+    Given.IsBlurred =
+        Given.Rests != Basis::Known && Kernel.Inputs[Means.Index].IsAligned;
     return lanes(std::move(Given));
   }
   case Meaning::Kind::Loaded: {
@@ -65,11 +66,14 @@ Lanes Valuation::ofUnknown(const Atom *Unknown) {
     LaneValues Ranks{{}};
     const auto [Width, Height, Depth] = Setting.Block;
     for (const int64_t Rank : llvm::seq(Width * Height * Depth))
-      Ranks.Numbers.push_back(stamp(Rank, stamp(Block[0], stamp(Block[1], Block[2]))));
+      Ranks.Numbers.push_back(
+          stamp(Rank, stamp(Block[0], stamp(Block[1], Block[2]))));
     return compute(BO_Comma, Ranks, Fresh);
   }
   case Meaning::Kind::Common:
     return lanes(Fresh);
+  case Meaning::Kind::Rounding:
+    return lanes({});
   case Meaning::Kind::Merged:
   case Meaning::Kind::Unclear:
     break;
@@ -88,9 +92,8 @@ const Lanes &Valuation::of(const Atom *Which) {
   constexpr unsigned Overhead = 24;
   if (!Known[Which->Id]) {
     const Operation *Made = Which->Of;
-    set(Which,
-        Made ? compute(Made->Is, *of(Made->Left), *of(Made->Right))
-             : ofUnknown(Which));
+    set(Which, Made ? compute(Made->Is, *of(Made->Left), *of(Made->Right))
+                    : ofUnknown(Which));
     Work += Overhead + (2 * Known[Which->Id]->Numbers.size());
   }
   return Known[Which->Id];

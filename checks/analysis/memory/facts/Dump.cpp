@@ -36,7 +36,9 @@ private:
 
 std::string MemoryDump::spell(const std::optional<Term> &Number) {
   return !Number ? "?" : Number->spell([&](const Atom *Which) {
-    return "$" + std::to_string(Numbers.try_emplace(Which, Numbers.size() + 1).first->second);
+    return "$" +
+           std::to_string(
+               Numbers.try_emplace(Which, Numbers.size() + 1).first->second);
   });
 }
 

@@ -75,9 +75,9 @@ Value Expressions::evalCeiling(const Expr *Node) {
   };
   const std::optional<Term> Count = WholeValueOf(Quotient->getLHS());
   const std::optional<Term> Divisor = WholeValueOf(Quotient->getRHS());
-  return Count && Divisor
-             ? Value::number(Fresh.apply(BO_Div, *Count + *Divisor - 1, *Divisor))
-             : Value();
+  return Count && Divisor ? Value::number(Fresh.apply(
+                                BO_Div, *Count + *Divisor - 1, *Divisor))
+                          : Value();
 }
 
 Value Expressions::evalCast(const CastExpr *Cast) {

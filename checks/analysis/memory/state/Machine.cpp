@@ -126,13 +126,16 @@ void Machine::noteSource(const Atom *Unknown, const Value &Place) {
   const auto *Table = dyn_cast_or_null<VarDecl>(Place.Target->Variable);
   if (Place.Number->constant()) {
     const Atom *First =
-        FirstReadings.try_emplace({Place.Target, Place.Number->fixedPart()}, Unknown)
+        FirstReadings
+            .try_emplace({Place.Target, Place.Number->fixedPart()}, Unknown)
             .first->second;
-    if (First != Unknown && Holders::isHolder(Place.Names))
+    if (First != Unknown && (isa_and_nonnull<FieldDecl>(Place.Names) ||
+                             (Table && Table->hasGlobalStorage())))
       Facts.Rereadings[Unknown] = First;
-  } else if (Table && Table->getType()->isConstantArrayType() && Table->hasInit() &&
-             isOnlyIndexed(Table, TU)) {
-    Facts.Choices[Unknown] = dyn_cast<InitListExpr>(Table->getInit()->IgnoreImplicit());
+  } else if (Table && Table->getType()->isConstantArrayType() &&
+             Table->hasInit() && isOnlyIndexed(Table, TU)) {
+    Facts.Choices[Unknown] =
+        dyn_cast<InitListExpr>(Table->getInit()->IgnoreImplicit());
   }
 }
 
