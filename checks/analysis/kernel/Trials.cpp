@@ -73,67 +73,6 @@ private:
 };
 } // namespace
 
-/// A block other than the first that updates a place that the first does, where
-/// the offset folds the grid onto fewer places.
-static std::optional<Triple> collidingBlock(const Model &Kernel,
-                                            const Scenario &Setting) {
-  const Term Block = Kernel.coordinate(Coordinate::Of::Block, 0);
-  for (const Access &Use : Kernel.Accesses) {
-    if (Use.How != Access::Use::Update || Setting.Grid[0] <= 2 ||
-        !Kernel.isPure(Use.Offset) || Use.Offset.addends().size() != 1)
-      continue;
-    const Operation *Fold = Use.Offset.addends()[0].Of->Of;
-    Assignment Fixed = Setting.forBlock(Kernel, {});
-    for (const unsigned Axis : llvm::seq(3U))
-      Fixed[Kernel.coordinate(Coordinate::Of::Thread, Axis).soleAtom()] = 0;
-    const std::optional<int64_t> First = evaluate(Use.Offset, Fixed);
-    if (!Fold || Fold->Is != BO_Rem || !First ||
-        !Kernel.restsOn(Use.Offset, Coordinate::Of::Block, 0))
-      continue;
-    const Term Thread = Kernel.coordinate(Coordinate::Of::Thread, 0);
-    Fixed.erase(Block.soleAtom());
-    Fixed.erase(Thread.soleAtom());
-    using Says = Constraint::Says;
-    if (const auto Found =
-            solve({{Use.Offset - *First, Says::Zero},
-                   {Block - 1, Says::NotNegative},
-                   {Term(*Setting.Grid[0] - 1) - Block, Says::NotNegative},
-                   {Term(Setting.Block[0] - 1) - Thread, Says::NotNegative}},
-                  Fixed))
-      return Triple{Found->lookup(Block.soleAtom())};
-  }
-  return std::nullopt;
-}
-
-/// The first block, and the last, where the data runs out.
-static SmallVector<Triple> blocksToRun(const Model &Kernel,
-                                       const Scenario &Setting) {
-  const bool Updates = llvm::any_of(Kernel.Accesses, [&](const Access &Each) {
-    return Each.How == Access::Use::Update &&
-           Kernel.Buffers[Each.Buffer].Is == Buffer::Kind::Global;
-  });
-  SmallVector<Triple> Blocks{{}};
-  auto Add = [&](const Triple &Index) {
-    if (!llvm::is_contained(Blocks, Index))
-      Blocks.push_back(Index);
-  };
-  Triple Last{};
-  for (const unsigned Axis : llvm::seq(3U)) {
-    const bool IsRead = Kernel.reads(Coordinate::Of::Block, Axis);
-    if (IsRead && Setting.Grid[Axis])
-      Last[Axis] = *Setting.Grid[Axis] - 1;
-    // Only an update can meet another block's.
-    if (Triple Next{}; Updates && Setting.Grid[Axis].value_or(1 + IsRead) > 1) {
-      Next[Axis] = 1;
-      Add(Next);
-    }
-  }
-  Add(Last);
-  if (const std::optional<Triple> Other = collidingBlock(Kernel, Setting))
-    Add(*Other);
-  return Blocks;
-}
-
 const Faults &Trial::faultsIn(Sample Which) {
   const auto [Known, IsNew] = Results.try_emplace(Which);
   Faults &Found = Known->second;

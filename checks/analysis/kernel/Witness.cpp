@@ -17,7 +17,7 @@ std::string KernelFault::circumstances() const {
   for (const auto &[Each, Given] :
        llvm::zip(Code->Kernel.Inputs, Setting->Bound->Inputs))
     if (const std::optional<int64_t> Number = Setting->valueOf(Given);
-        Number && Each.IsSize && Shown.size() < MostShown &&
+        Number && Each.IsInteger && Shown.size() < MostShown &&
         llvm::is_contained(Sources, Each.Is))
       Shown.push_back(formatv("{0} = {1}", Each.Name, *Number));
   return Shown.empty() ? "" : "with " + llvm::join(Shown, ", ") + ", ";

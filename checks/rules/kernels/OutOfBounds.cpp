@@ -91,7 +91,10 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
     const Expr *Where = IsAtLimit ? Seen->other() : Seen->node();
     // Accesses that go wrong at the same index lack one and the same test.
     const FunctionDecl *Kernel = Seen->Code->Function;
-    if (!Reported.insert(Where).second ||
+    // An assertion states a belief, and guards nothing.
+    if ((Seen->Is == FaultKind::ReadBeforeGuard &&
+         Seen->other()->getBeginLoc().isMacroID()) ||
+        !Reported.insert(Where).second ||
         (Seen->Is == FaultKind::OutOfBounds &&
          !Overruns.emplace(Kernel, Seen->Element, Seen->Count).second) ||
         (Seen->Is == FaultKind::Unguarded && Faulty.contains(Kernel)))

@@ -7,7 +7,9 @@ namespace {
 /// Lanes may meet in two calls of one warp function, one in each branch.
 bool hasCounterpart(const Stmt *Branch, const Expr *Condition, const Unit &TU) {
   const std::optional<Call> Mine = callOf(Branch);
-  const StringRef Name = Mine ? nameOf(Mine->Callee) : "";
+  if (!Mine)
+    return false;
+  const StringRef Name = nameOf(Mine->Callee);
   auto Calls = [&](auto &Self, const Stmt *Node) -> bool {
     const std::optional<Call> Site = callOf(Node);
     return Node && ((Site && nameOf(Site->Callee) == Name) ||

@@ -23,13 +23,15 @@ Taint Scenario::taintOf(const Term &Number) const {
   return Found;
 }
 
-Assignment Scenario::forBlock(const Model &Kernel, const Triple &Index) const {
+Assignment Scenario::forFirstThread(const Model &Kernel,
+                                    const Triple &Index) const {
   Assignment Made;
   for (const unsigned Axis : llvm::seq(3U)) {
     auto Set = [&](Coordinate::Of Is, std::optional<int64_t> Number) {
       if (Number)
         Made[Kernel.coordinate(Is, Axis).soleAtom()] = *Number;
     };
+    Set(Coordinate::Of::Thread, 0);
     Set(Coordinate::Of::Block, Index[Axis]);
     Set(Coordinate::Of::BlockSize, Block[Axis]);
     Set(Coordinate::Of::GridSize, Grid[Axis]);
@@ -137,6 +139,26 @@ static void chooseSizes(const Model &Kernel, const Binding &Bound,
           std::clamp(Choose(Each), Each->Values.Low, Each->Values.High);
 }
 
+/// Most paths only bound single unknowns, and that takes no solver. A value
+/// stays a whole number of warps if it can.
+static void meetSimpleBounds(ArrayRef<Constraint> Facts, Assignment &Values) {
+  for (const Constraint &Each : Facts) {
+    if (Each.That != Constraint::Says::NotNegative ||
+        Each.About.addends().size() != 1 || Each.holdsFor(Values) != false)
+      continue;
+    const auto [Unknown, Multiple] = Each.About.addends().front();
+    const int64_t Fixed = Each.About.fixedPart();
+    if (Unknown->Of || !llvm::isInt<32>(Fixed))
+      continue;
+    const int64_t End = Multiple > 0
+                            ? llvm::divideCeilSigned(-Fixed, Multiple)
+                            : llvm::divideFloorSigned(Fixed, -Multiple);
+    const int64_t Whole =
+        (End + (Multiple > 0 ? WarpSize - 1 : 0)) / WarpSize * WarpSize;
+    Values[Unknown] = End >= WarpSize ? Whole : End;
+  }
+}
+
 static int64_t threadsFor(Sample Kind) {
   constexpr int64_t Usual = 256;
   switch (Kind) {
@@ -181,6 +203,7 @@ std::optional<Scenario> sample(const Model &Kernel, const Binding &Bound,
   for (const Constraint &Each : Bound.Facts)
     if (Each.holdsFor(Wished).has_value())
       Facts.push_back(Each);
+  meetSimpleBounds(Facts, Wished);
   std::optional<Assignment> Values = solve(Facts, {}, Wished);
   if (!Values)
     return std::nullopt;

@@ -42,8 +42,8 @@ struct Scenario {
     return evaluate(Number, Values);
   }
   Taint taintOf(const Term &Number) const;
-  /// The kernel's own unknowns, but for the thread's position.
-  Assignment forBlock(const Model &Kernel, const Triple &Index) const;
+  /// The kernel's own unknowns, in the first thread of a block.
+  Assignment forFirstThread(const Model &Kernel, const Triple &Index) const;
 };
 
 /// Nothing if the host's path allows no such launch.

@@ -77,8 +77,9 @@ Term Builder::numberOf(const Value &Given) {
 }
 
 Term Builder::truthOf(const Value &Given) {
-  if (Given.Is == Value::Kind::Local || (Given.Is == Value::Kind::Memory &&
-                                         !Kernel.Buffers[Given.Target].Pointer))
+  if (Given.Is == Value::Kind::Local ||
+      (Given.Is == Value::Kind::Memory &&
+       Kernel.Buffers[Given.Target].Is != Buffer::Kind::Global))
     return 1;
   const Term &Number = Given.Is == Value::Kind::Memory
                            ? Kernel.Buffers[Given.Target].Address
@@ -253,6 +254,25 @@ void Builder::checkLocal(const Value &Address, QualType Type, Access::Use How,
            Node);
 }
 
+/// A constant integer, or a pointer at a fixed place, is like an argument.
+std::optional<Value> Builder::setByHost(const Value &Address, QualType Type) {
+  if (Address.Is != Value::Kind::Memory || !Address.Number.constant())
+    return std::nullopt;
+  const Buffer Source = Kernel.Buffers[Address.Target];
+  const bool IsPointer =
+      Type->isPointerType() && !Source.isShared() && !Source.IsWritten;
+  if (!IsPointer &&
+      (!Type->isIntegerType() || Source.Is != Buffer::Kind::Constant ||
+       Source.Bytes != bytesOf(Type)))
+    return std::nullopt;
+  const auto [Known, IsNew] =
+      Constants.try_emplace({Address.Target, Address.Number.fixedPart()});
+  if (IsNew)
+    Known->second = IsPointer ? addBuffer({Buffer::Kind::Global, Source.Name})
+                              : addInput(Source.Name, std::nullopt, Type);
+  return Known->second;
+}
+
 Value Builder::load(const Value &Address, QualType Type, const Expr *Node) {
   if (Address.Is == Value::Kind::Local) {
     checkLocal(Address, Type, Access::Use::Read, Node);
@@ -260,18 +280,8 @@ Value Builder::load(const Value &Address, QualType Type, const Expr *Node) {
       return unclear();
     return Now.Held.read(Address, bytesOf(Type), Kernel);
   }
-  // The host sets these as it sets arguments.
-  if (Address.Is == Value::Kind::Memory && Address.Number.constant() &&
-      Type->isIntegerType()) {
-    const Buffer Source = Kernel.Buffers[Address.Target];
-    if (Source.Is == Buffer::Kind::Constant && Source.Bytes == bytesOf(Type) &&
-        Address.Number == 0) {
-      const auto [Known, IsNew] = Constants.try_emplace(Address.Target);
-      if (IsNew)
-        Known->second = addInput(Source.Name, std::nullopt, Type);
-      return Known->second;
-    }
-  }
+  if (const std::optional<Value> Set = setByHost(Address, Type))
+    return *Set;
   return access(Address, Type, Access::Use::Read, Node);
 }
 

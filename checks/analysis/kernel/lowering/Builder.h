@@ -74,6 +74,7 @@ public:
 private:
   Term addInput(std::string Name, std::optional<Slot> Given, QualType Type);
   Place placeOfElement(const Expr *Node);
+  std::optional<Value> setByHost(const Value &Address, QualType Type);
   Value addBuffer(Buffer Made);
   void checkLocal(const Value &Address, QualType Type, Access::Use How,
                   const Expr *Node);
@@ -84,8 +85,8 @@ private:
   llvm::DenseMap<const VarDecl *, Value> Globals;
   /// The buffer that stands for each array of a thread's own.
   llvm::DenseMap<unsigned, unsigned> LocalArrays;
-  /// The input that stands for each buffer of one constant integer.
-  std::map<unsigned, Term> Constants;
+  /// By buffer and offset.
+  std::map<std::pair<unsigned, int64_t>, Value> Constants;
 };
 
 // Statements.cpp

@@ -95,7 +95,8 @@ void Bounds::access(BlockRun &Run, const Access &Use) {
     if (!Run.canReach(Thread, Doubt::Mode))
       continue;
     Fault &Found = add(Fault::Kind::OutOfBounds, Run, Use, Thread);
-    Found.Element = llvm::divideFloorSigned(First, Use.Bytes);
+    Found.Element = IsPastEnd ? llvm::divideCeilSigned(First, Use.Bytes)
+                              : llvm::divideFloorSigned(First, Use.Bytes);
     Found.Count = *After / Use.Bytes;
     if (Found.Element == Found.Count)
       Found.Other = guardAtItsLimit(Run, Use, Thread);

@@ -15,17 +15,27 @@ private:
     const Access *Use;
     Presence Where;
     Triple Block;
+    /// For a plain store, what it stores.
+    Lanes Stored;
   };
 
   void access(BlockRun &Run, const Access &Use) override;
   bool report(BlockRun &Run, const Access &Use, unsigned Thread,
               const Writer &Other);
 
-  /// The first update of each place in global memory.
-  llvm::DenseMap<std::pair<unsigned, int64_t>, Writer> Updates;
+  /// The first writer of each place in global memory.
+  llvm::DenseMap<std::pair<unsigned, int64_t>, Writer> Writers;
   llvm::SmallDenseSet<unsigned> Reported;
 };
 } // namespace
+
+bool isStoreOfAllBlocks(const Model &Kernel, const Access &Use) {
+  return Use.How == Access::Use::Write &&
+         Kernel.Buffers[Use.Buffer].Is == Buffer::Kind::Global &&
+         Kernel.isPure(Use.Offset) &&
+         !Kernel.restsOn(Use.Offset, Coordinate::Of::Block) &&
+         Kernel.restsOn(Use.Value, Coordinate::Of::Block);
+}
 
 /// To set or clear the same bits twice does no harm.
 static bool isIdempotent(BlockRun &Run, const Access &Use) {
@@ -42,7 +52,8 @@ bool Collisions::report(BlockRun &Run, const Access &Use, unsigned Thread,
   if (!IsUpdate) {
     const Lanes Stored = Run.Values.of(Use.Value);
     if (Stored->Rests == Basis::Unclear || Stored->IsBlurred ||
-        (*Stored)[Thread] == (*Stored)[Other.Where.Thread])
+        Other.Stored->Rests == Basis::Unclear ||
+        (*Stored)[Thread] == (*Other.Stored)[Other.Where.Thread])
       return false;
   }
   if (!canCoincide({Other.Where, {Run.Now.Assumed, Thread}},
@@ -81,21 +92,27 @@ void Collisions::access(BlockRun &Run, const Access &Use) {
   if (!llvm::is_sorted(Places))
     llvm::sort(Places);
   Run.Values.Work += Places.size();
+  const bool IsUpdate = Use.How == Access::Use::Update;
+  // A place that is loaded may well differ from block to block.
+  const bool MayMeetBlocks = !Memory.isShared() &&
+                             Offset->Rests != Basis::Data &&
+                             (IsUpdate || isStoreOfAllBlocks(Run.Kernel, Use));
+  Lanes Stored;
   unsigned Tries = 0;
   for (auto *First = Places.begin(); First != Places.end();) {
     auto *End = std::find_if(First, Places.end(), [&](const auto &Each) {
       return Each.first != First->first;
     });
-    const Writer Mine{&Use, {Run.Now.Assumed, First->second}, Run.Index};
+    Writer Mine{&Use, {Run.Now.Assumed, First->second}, Run.Index};
+    if (!IsUpdate && (End - First > 1 || MayMeetBlocks))
+      Mine.Stored = Stored ? Stored : Stored = Run.Values.of(Use.Value);
     if (End - First > 1 &&
         (report(Run, Use, End[-1].second, Mine) || ++Tries > MostTries))
       return;
-    // Loaded data may differ from block to block, and so may its stamps' worth.
-    if (Use.How == Access::Use::Update && !Memory.isShared() &&
-        Offset->Rests != Basis::Data) {
+    if (MayMeetBlocks) {
       const Writer &Earlier =
-          Updates.try_emplace({Use.Buffer, First->first}, Mine).first->second;
-      if (Earlier.Block != Run.Index &&
+          Writers.try_emplace({Use.Buffer, First->first}, Mine).first->second;
+      if (Earlier.Block != Run.Index && (IsUpdate || Earlier.Use == &Use) &&
           (report(Run, Use, First->second, Earlier) || ++Tries > MostTries))
         return;
     }

@@ -59,10 +59,7 @@ static Assignment firstThreadOf(const Model &Kernel, const Scenario &Setting,
                                 unsigned Axis, int64_t Block) {
   Triple Index{};
   Index[Axis] = Block;
-  Assignment Values = Setting.forBlock(Kernel, Index);
-  for (const unsigned Each : llvm::seq(3U))
-    Values[Kernel.coordinate(Of::Thread, Each).soleAtom()] = 0;
-  return Values;
+  return Setting.forFirstThread(Kernel, Index);
 }
 
 static Taint taintOf(const Model &Kernel, const Scenario &Setting,

@@ -71,7 +71,7 @@ void checkHalving(const Model &Kernel, const Binding &Bound, Faults &Out) {
       for (const Scenario &Setting : settingsOf(Kernel, Bound)) {
         const int64_t Threads = Setting.Block[0];
         if (llvm::isPowerOf2_64(Threads) ||
-            evaluate(First, Setting.forBlock(Kernel, {})) != Threads / 2)
+            evaluate(First, Setting.forFirstThread(Kernel, {})) != Threads / 2)
           continue;
         Fault &Made = Out.emplace_back(
             Fault{Fault::Kind::OddHalving, Loop.At, Fold->At, Fold->Buffer});

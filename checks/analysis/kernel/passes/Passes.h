@@ -7,11 +7,17 @@
 
 namespace clang::cudatidy::kernel {
 
+/// The first block, those where the data runs out, and those that may meet it.
+SmallVector<Triple> blocksToRun(const Model &Kernel, const Scenario &Setting);
+
 std::unique_ptr<Observer> watchBounds(Faults &Out);
 std::unique_ptr<Observer> watchUnsetShared(Faults &Out);
 std::unique_ptr<Observer> watchRaces(const Model &Kernel, Faults &Out);
 std::unique_ptr<Observer> watchCollisions(Faults &Out);
 std::unique_ptr<Observer> watchBarriers(Faults &Out);
+
+/// Whether each block stores a value of its own in the same global memory.
+bool isStoreOfAllBlocks(const Model &Kernel, const Access &Use);
 
 /// Holds the guards of a kernel against the grid of a launch.
 void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out);

@@ -187,6 +187,13 @@ void BlockRun::leave(const Leave &Jump) {
     arrive(Jump.Region, Taken, Value, Undecided.Active.any());
 }
 
+void BlockRun::touch(const Access &Use) {
+  for (Observer *Each : Passes)
+    Each->access(*this, Use);
+  if (Use.writes())
+    Values.noteWrite(Use.Buffer);
+}
+
 void BlockRun::execute(const Region &Part) {
   constexpr unsigned WorkPerStep = 16;
   for (const Step &Next : Part.Body) {
@@ -206,7 +213,7 @@ void BlockRun::execute(const Region &Part) {
     else if (const auto *Inner = std::get_if<Enter>(&Next))
       enter(Inner->Region);
     else if (const auto *Use = std::get_if<Touch>(&Next))
-      Tell(&Observer::access, Kernel.Accesses[Use->Access]);
+      touch(Kernel.Accesses[Use->Access]);
     else if (const auto *Call = std::get_if<Wait>(&Next))
       Tell(&Observer::wait, *Call);
     else if (const auto *Made = std::get_if<Product>(&Next))

@@ -103,6 +103,7 @@ private:
 
   void execute(const Region &Part);
   void begin(const Begin &Start);
+  void touch(const Access &Use);
   void enter(unsigned Region);
   void leave(const Leave &Jump);
   void arrive(unsigned Region, const Path &From,

@@ -10,7 +10,7 @@ Triple threadIndexOf(unsigned Rank, const Triple &Block) {
 Valuation::Valuation(const Model &Kernel, const Scenario &Setting,
                      const Triple &Block)
     : Kernel(Kernel), Setting(Setting), Block(Block),
-      Known(Kernel.Terms.latest() + 1) {}
+      Known(Kernel.Terms.latest() + 1), Versions(Kernel.Buffers.size(), 1) {}
 
 /// Name tells an unknown from the others where the host's term cannot.
 Lanes Valuation::ofHost(const Term &Number, int64_t Name) const {
@@ -58,9 +58,10 @@ Lanes Valuation::ofUnknown(const Atom *Unknown) {
   case Meaning::Kind::Loaded: {
     const Access &Load = Kernel.Accesses[Means.Index];
     const Buffer &Source = Kernel.Buffers[Load.Buffer];
-    const LaneValues Contents{{stamp(Load.Buffer, -2)}, Basis::Data};
+    const LaneValues Contents{{stamp(Load.Buffer, ~Versions[Load.Buffer])},
+                              Basis::Data};
     return compute(BO_Comma, *of(Load.Offset),
-                   Source.IsWritten || Load.IsVolatile ? Fresh : Contents);
+                   Source.IsLost || Load.IsVolatile ? Fresh : Contents);
   }
   case Meaning::Kind::Drawn: {
     LaneValues Ranks{{}};

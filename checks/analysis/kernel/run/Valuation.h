@@ -13,6 +13,8 @@ public:
 
   Lanes of(const Term &Number);
   void set(const Atom *Merged, Lanes Value);
+  /// What is loaded from now on need not be what was loaded before.
+  void noteWrite(unsigned Buffer) { ++Versions[Buffer]; }
   /// To be given to startRound, for a loop that starts now.
   size_t mark() const { return Filled.size(); }
   /// Forgets what rests on the atoms of a loop.
@@ -32,6 +34,7 @@ private:
   const Triple Block;
   std::vector<Lanes> Known;
   std::vector<const Atom *> Filled;
+  std::vector<int64_t> Versions;
   /// What is loaded in one round need not be what the next one finds.
   int64_t Rounds = 0;
 };
