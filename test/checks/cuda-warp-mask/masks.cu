@@ -33,6 +33,7 @@ __global__ void narrow(int *v) {
   if (threadIdx.x % 2)
     __syncwarp();
     // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the mask of '__syncwarp'
+  v[threadIdx.x] = __shfl_xor_sync(Full, v[threadIdx.x], 1);
 }
 
 __global__ void silent(float *v, int n) {
