@@ -12,7 +12,7 @@ _cuda_tidy() {
       kept=${word#*=}
       kept=${kept%"$value"}
       ;;
-    --output-format=*) choices=$("$1" --help | sed -n 's/^ *=\([a-z]*\).*/\1/p') ;;
+    --output-format=*) choices=$("$1" --help | sed -n '/^ *--output-format/,/^ *--[^o]/s/^ *=\([a-z]*\).*/\1/p') ;;
     -*=*) return ;;
     -*) choices=$("$1" --help | sed -n 's/^ *\(--\?[a-z][a-z-]*=\?\).*/\1/p') ;;
     *) return ;;

@@ -4,7 +4,8 @@
 local line name action
 local -a help specs formats checks match mbegin mend
 help=(${(f)"$(_call_program options $words[1] --help)"})
-formats=(${${${(M)help:# #=*}#*=}%% *})
+formats=(${help[${help[(i)*--output-format=*]},-1]})
+formats=(${${${(M)formats:# #=*}#*=}%% *})
 checks=(${${${(f)"$(_call_program checks $words[1] --list-checks --config='{}' --checks='\*')"}:1}// /})
 
 for line in $help; do

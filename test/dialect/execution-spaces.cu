@@ -30,7 +30,8 @@ __global__ void parent(int *out) {
   __shared__ Counter counter;
   __shared__ Bare bare[Area];
   __device__ __shared__ int first;
-  counter.hits = bare[0].value = first = Cell().size() + Cell().lane();
+  if (threadIdx.x == 0)
+    counter.hits = bare[0].value = first = Cell().size() + Cell().lane();
   *out = twice(1) + relay(2);
   child<same<int>><<<1, 1>>>(out);
 }

@@ -33,5 +33,5 @@ extern const uint3 threadIdx;
 __global__ void pragma_from_a_macro(int *out) {
   UNROLL
   for (int i = 0; i < 4; ++i)
-    out[i] = threadIdx.x + blockDim.x;
+    out[threadIdx.x] = i + blockDim.x;
 }

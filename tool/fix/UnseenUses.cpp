@@ -122,7 +122,7 @@ std::optional<Note> UnseenUses::find(const Claim &Share, const Fix &Remedy,
   Files ReadAsPlainCode;
   auto Unparsed = llvm::to_vector(llvm::make_pointer_range(Checked.Unchecked));
   for (const auto &[Task, Result] : llvm::zip(Checked.Jobs, Results)) {
-    if (Result.Outcome == Status::Failed || Result.LacksHeaders)
+    if (Result.Outcome == Status::Failed)
       Unparsed.push_back(&Task.Build);
     else if (llvm::any_of(Result.Claims,
                           [&](auto &Each) { return Each.Key == Share.Key; }) ||

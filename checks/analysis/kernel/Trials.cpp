@@ -163,6 +163,20 @@ void Trial::judge() {
       judgeSampled(Each);
 }
 
+/// An early read does no harm in a buffer that is seen to be large enough.
+static void excusePadded(ArrayRef<Binding> Launches, Faults &All) {
+  llvm::SmallDenseSet<Place> Overruns;
+  for (const Fault &Each : All)
+    if (Each.Is == Kind::OutOfBounds)
+      Overruns.insert(Each.At);
+  llvm::erase_if(All, [&](const Fault &Seen) {
+    return Seen.Is == Kind::ReadBeforeGuard && !Overruns.contains(Seen.At) &&
+           llvm::all_of(Launches, [&](const Binding &Each) {
+             return Each.HasCaller || Each.Rooms[*Seen.Buffer];
+           });
+  });
+}
+
 Verdict judge(const Model &Kernel, ArrayRef<Binding> Launches) {
   constexpr size_t MostRun = 3;
   constexpr size_t MostRead = 24;
@@ -172,7 +186,7 @@ Verdict judge(const Model &Kernel, ArrayRef<Binding> Launches) {
   if (!Out.All.empty())
     return Out;
   checkGuards(Kernel, Out.All);
-  checkScatters(Kernel, Out.All);
+  checkScatters(Kernel, Launches, Out.All);
   size_t Run = 0;
   for (const Binding &Each : Launches.take_front(MostRead)) {
     if (Each.HasCaller)
@@ -186,6 +200,7 @@ Verdict judge(const Model &Kernel, ArrayRef<Binding> Launches) {
   for (const Binding &Each : Launches.take_front(MostRead))
     checkCoverage(Kernel, Each, Out.All);
   checkRows(Kernel, Out.All);
+  excusePadded(Launches, Out.All);
   return Out;
 }
 

@@ -1,5 +1,6 @@
 #include "checks/analysis/kernel/Kernels.h"
 #include "checks/core/Check.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
@@ -14,21 +15,23 @@ bool hasAtomicAdd(QualType Type) {
 }
 
 /// Whether each thread plainly means to add its own share, and nothing in the
-/// kernel depends on the running sum.
+/// kernel reads or sets the running sum.
 bool isPlainSum(const KernelFault &Seen) {
   using kernel::Access;
   const kernel::Model &Kernel = Seen.Code->Kernel;
   const Access *Update = nullptr;
-  int Reads = 0;
+  // Each update has a read of its own.
+  int OtherUses = 0;
   for (const Access &Each : Kernel.Accesses) {
     if (Each.At == Seen.At)
       Update = &Each;
     if (Each.Buffer == Seen.Buffer && !Kernel.Buffers[Each.Buffer].isShared())
-      Reads +=
-          (Each.How == Access::Use::Read) - (Each.How == Access::Use::Update);
+      OtherUses +=
+          (Each.How <= Access::Use::Write) - (Each.How == Access::Use::Update);
   }
-  return Reads == 0 && (Kernel.restsOn(Update->Value, Coordinate::Of::Thread) ||
-                        Kernel.restsOn(Update->Value, Coordinate::Of::Block));
+  return OtherUses == 0 &&
+         (Kernel.restsOn(Update->Value, Coordinate::Of::Thread) ||
+          Kernel.restsOn(Update->Value, Coordinate::Of::Block));
 }
 
 Claim makeAtomic(Unit &TU, const KernelFault &Seen) {
@@ -41,8 +44,11 @@ Claim makeAtomic(Unit &TU, const KernelFault &Seen) {
       !(Step && Step->isIncrementOp()))
     return Edits.decline(Place->getBeginLoc(), "this is not a plain sum")
         .finish();
+  if (Whole->getExprLoc().isMacroID())
+    return Edits.decline(Place->getBeginLoc(), "a macro writes this").finish();
   const Stmt *Outer = TU.Code.writtenParent(Whole);
   if (!hasAtomicAdd(Place->getType()) ||
+      !runsOnlyOnDevice(TU.Code.function(Place)) ||
       isa_and_nonnull<Expr, ReturnStmt, DeclStmt>(Outer))
     return Edits
         .decline(Place->getBeginLoc(), "atomicAdd cannot stand for this")

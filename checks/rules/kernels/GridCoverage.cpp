@@ -41,13 +41,32 @@ const BinaryOperator *quotientIn(const Expr *Value) {
              : nullptr;
 }
 
+/// Whether code computes what a division leaves over, or where that starts.
+bool findsTail(const Stmt *Node, const BinaryOperator *Quotient,
+               const Unit &TU) {
+  const auto *Made = dyn_cast<BinaryOperator>(Node);
+  const ValueDecl *Count = variableOf(Quotient->getLHS());
+  if (!Made || !Count)
+    return false;
+  if (Made->getOpcode() == BO_Rem || Made->getOpcode() == BO_And)
+    return variableOf(Made->getLHS()) == Count;
+  auto IsQuotient = [&](const Expr *Factor, const Expr *Other) {
+    const BinaryOperator *Again = quotientIn(definingValue(Factor, TU));
+    return Again && variableOf(Again->getLHS()) == Count &&
+           TU.quote(Other) == TU.quote(Again->getRHS());
+  };
+  return Made->getOpcode() == BO_Mul &&
+         (IsQuotient(Made->getLHS(), Made->getRHS()) ||
+          IsQuotient(Made->getRHS(), Made->getLHS()));
+}
+
 /// Whether the code shows that it has thought of a count with a remainder.
 bool mindsRemainder(const KernelFault &Seen, const BinaryOperator *Quotient,
                     Unit &TU) {
   const kernel::Model &Kernel = Seen.Code->Kernel;
   const SmallVector<const Atom *> Sources = Kernel.sourcesOf(Seen.RestsOn);
   const FunctionDecl *Host = TU.Code.function(Seen.launch()->Node);
-  const ValueDecl *Count = Quotient ? variableOf(Quotient->getLHS()) : nullptr;
+
   return llvm::any_of(Kernel.Inputs,
                       [&](const kernel::Input &Each) {
                         return Each.Given &&
@@ -56,12 +75,10 @@ bool mindsRemainder(const KernelFault &Seen, const BinaryOperator *Quotient,
                                                          Each.Given->Argument,
                                                          Seen.launch(), TU);
                       }) ||
-         llvm::any_of(TU.Code.statementsOf(Host),
-                      [&](const Stmt *Node) {
-                        const auto *Rest = dyn_cast<BinaryOperator>(Node);
-                        return Count && Rest && Rest->getOpcode() == BO_Rem &&
-                               variableOf(Rest->getLHS()) == Count;
-                      }) ||
+         (Quotient && llvm::any_of(TU.Code.statementsOf(Host),
+                                   [&](const Stmt *Node) {
+                                     return findsTail(Node, Quotient, TU);
+                                   })) ||
          // Another launch may take the rest, from an offset.
          (llvm::count_if(TU.get<Calls>().launchesOf(Seen.Code->Function),
                          [&](const Launch *Each) {
@@ -72,15 +89,15 @@ bool mindsRemainder(const KernelFault &Seen, const BinaryOperator *Quotient,
           }) > 1);
 }
 
-Claim roundUp(Unit &TU, const BinaryOperator *Quotient, bool IsShared) {
+Claim roundUp(Unit &TU, const BinaryOperator *Quotient, bool IsDoubtful) {
   Editor Edits(TU, "round up");
   const Expr *Count = Quotient->getLHS()->IgnoreParenImpCasts();
   const auto *Inner = dyn_cast<BinaryOperator>(Count);
   const bool IsTight =
       !isa<ConditionalOperator>(Count) &&
       (!Inner || Inner->isAdditiveOp() || Inner->isMultiplicativeOp());
-  // What else is sized by the grid may not expect another block.
-  if (IsShared || (Inner && Inner->isAdditiveOp()))
+
+  if (IsDoubtful || (Inner && Inner->getOpcode() != BO_Mul))
     Edits.guess();
   return Edits
       .replace(Quotient->getLHS()->getSourceRange(),
@@ -141,8 +158,10 @@ void GridCoverageCheck::reportGrid(Unit &TU, const KernelFault &Seen) {
           IsLarge ? "only " : "", Seen.Count));
   Entry.note(Seen.node()->getBeginLoc(), "this test gives the kernel's range")
       .witness(Seen.witness());
+  // What else is sized by the grid may not expect another block.
   if (RoundsDown && Quotient)
-    Entry.notes(Seen.trail(TU)).fix(roundUp(TU, Quotient, IsShared));
+    Entry.notes(Seen.trail(TU))
+        .fix(roundUp(TU, Quotient, IsShared || !Seen.IsAllGuarded));
 }
 
 } // namespace

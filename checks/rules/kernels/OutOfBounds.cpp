@@ -1,5 +1,6 @@
 #include "checks/analysis/kernel/Kernels.h"
 #include "checks/core/Check.h"
+#include "checks/cuda/types/ExecutionSpace.h"
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/Statement.h"
 
@@ -82,7 +83,10 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
   llvm::SmallPtrSet<const FunctionDecl *, 8> Faulty;
   llvm::SmallPtrSet<const Expr *, 8> AgainstGrid;
   for (const KernelFault *Seen : All.faults({FaultKind::OffByOne}))
-    AgainstGrid.insert(Seen->node());
+    // Another launch, or another caller of a helper, may need the limit itself.
+    if (TU.get<Calls>().launchesOf(Seen->Code->Function).size() == 1 &&
+        isKernel(TU.Code.function(Seen->node())))
+      AgainstGrid.insert(Seen->node());
   for (const KernelFault *Seen :
        All.faults({FaultKind::ReadBeforeGuard, FaultKind::JoinedAxes,
                    FaultKind::OutOfBounds, FaultKind::OffByOne,

@@ -68,7 +68,7 @@ void faulty(float *in, float *out, int *p, int *q, short *s, short *r,
   anyType<<<4, 64>>>(s, r);
   lastWins<<<4, 64>>>(p);
   inPlace<<<(n + 63) / 64, 64>>>(out, n);
-  histogram<<<4, 64>>>(bytes, p);
+  histogram<<<8, 64>>>(bytes, p);
   halfAtomic<<<4, 64>>>(p, in, out, q);
   serial<<<4, 64>>>(in, out);
 }

@@ -266,10 +266,13 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
     Result.Errors = Action.Missing;
   else if (const std::optional<Note> &Fatal = Clang.Errors.fatal())
     Result.Errors = {*Fatal};
-  Result.Outcome = Clang.Errors.fatal() || !Action.IsTrusted ? Status::Failed
-                   : Result.Errors.empty() ? Status::Analysed
-                                           : Status::AnalysedWithErrors;
-  Result.LacksHeaders = !Action.Missing.empty();
+  // Most checks do not run without a header, whatever the others have found.
+  Result.Outcome =
+      Clang.Errors.fatal() || !Action.Missing.empty() || !Action.IsTrusted
+          ? Status::Failed
+      : Result.Errors.empty() ? Status::Analysed
+                              : Status::AnalysedWithErrors;
+
   Result.Inputs = Clang.Disk->inputs();
   Result.Way = Headers ? Route::SharedHeader : Route::Alone;
   return std::move(Result);

@@ -31,8 +31,6 @@ struct FileResult {
   Route Way = Route::Alone;
   std::vector<LimitReached> Limits;
   std::string Dumped;
-  /// Only some of the checks have run.
-  bool LacksHeaders = false;
 
   static FileResult failure(const std::string &Path, std::string Why) {
     return {Path, Status::Failed, {{{Path}, std::move(Why)}}};
@@ -58,6 +56,6 @@ CUDA_TIDY_FIELDS(Claim, Key, Name, Title, Visible, AwaitsDefinition, Definition,
                  Needs, Guesses, Drafts, Vetoes)
 CUDA_TIDY_FIELDS(FileResult, Path, Outcome, Errors, HasExplainedErrors, IsPlain,
                  Findings, Claims, UserFiles, Inputs, SharedInputs, Way, Limits,
-                 Dumped, LacksHeaders)
+                 Dumped)
 
 } // namespace clang::cudatidy

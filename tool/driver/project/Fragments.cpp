@@ -39,8 +39,7 @@ void excuseFragments(ArrayRef<const Job *> Jobs,
   const auto Parts = IncludedBy([](auto &) { return true; });
   const auto Included = IncludedBy([&](const FileResult &Result) {
     return Result.Outcome == Status::Analysed ||
-           (Result.Outcome != Status::Failed && !Result.LacksHeaders &&
-            !Parts.contains(Result.Path));
+           (Result.Outcome != Status::Failed && !Parts.contains(Result.Path));
   });
   for (auto &&[Task, Result] : llvm::zip_equal(Jobs, Results))
     if (Task->IsGuessed && Result.Outcome != Status::Analysed &&

@@ -61,7 +61,7 @@ Term Importer::import(const Atom *Which) {
     return Known->second;
   Term Made;
   if (const Interval Values = Into.Start->Path.valuesOf(Term::of(Which));
-      Values.Low == Values.High) {
+      Values.Low == Values.High && !Which->Of) {
     Made = Values.Low;
   } else if (const Operation *Of = Which->Of) {
     Made = Spare.apply(Of->Is, import(Of->Left), import(Of->Right));

@@ -37,7 +37,8 @@ Triple guessBlock(const Model &Kernel, const Extent &Given, int64_t Threads) {
     if (Given[Axis]) {
       Block[Axis] = *Given[Axis];
       Left /= std::max<int64_t>(Block[Axis], 1);
-    } else if (Kernel.reads(Coordinate::Of::Thread, Axis)) {
+    } else if (Kernel.reads(Coordinate::Of::Thread, Axis) ||
+               Kernel.reads(Coordinate::Of::BlockSize, Axis)) {
       Open.push_back(Axis);
     }
   for (const unsigned Axis : Open) {

@@ -147,6 +147,15 @@ static void lowerSwitch(Builder &Build, const SwitchStmt *Switch) {
   });
 }
 
+/// Sets a variable or a result, and keeps the formula of an integer.
+static void define(Builder &Build, const Value &Address, QualType Type,
+                   const Expr *Init) {
+  initialise(Build, Address, Type, Init);
+  if (Type->isIntegerType() && !Build.isTrial() && Build.Now.IsLive)
+    Build.Kernel.Formulas.push_back(
+        {Build.placeOf(Init), Build.load(Address, Type, nullptr).Number});
+}
+
 static void declare(Builder &Build, const VarDecl *Variable) {
   if (!Variable->hasLocalStorage() || isSharedVariable(Variable))
     return;
@@ -162,10 +171,7 @@ static void declare(Builder &Build, const VarDecl *Variable) {
   Build.top().Variables[Variable] = Address;
   if (!Init || Type->isReferenceType())
     return;
-  initialise(Build, Address, Type, Init);
-  if (Type->isIntegerType() && !Build.isTrial() && Build.Now.IsLive)
-    Build.Kernel.Formulas.push_back(
-        {Build.placeOf(Init), Build.load(Address, Type, nullptr).Number});
+  define(Build, Address, Type, Init);
 }
 
 static void lowerBlock(Builder &Build, const CompoundStmt *Body) {
@@ -216,8 +222,8 @@ void lowerStatement(Builder &Build, const Stmt *Node) {
     lowerSwitch(Build, Switch);
   } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
     if (const Expr *Result = Return->getRetValue())
-      initialise(Build, Build.top().Result,
-                 Build.top().Function->getReturnType(), Result);
+      define(Build, Build.top().Result, Build.top().Function->getReturnType(),
+             Result);
     Build.leave(Build.top().Return);
   } else if (isa<BreakStmt>(Node)) {
     Build.leave(Build.top().Break);

@@ -37,6 +37,18 @@ bool isStoreOfAllBlocks(const Model &Kernel, const Access &Use) {
          Kernel.restsOn(Use.Value, Coordinate::Of::Block);
 }
 
+/// As in `if (x > *most) *most = x`.
+static bool testsOldValue(const Model &Kernel, const Access &Store) {
+  return Store.Guards &&
+         llvm::any_of(
+             Store.Guards->Condition.unknowns(), [&](const Atom *Each) {
+               const Meaning Means = Kernel.meaningOf(Each);
+               return Means.Is == Meaning::Kind::Loaded &&
+                      Kernel.Accesses[Means.Index].Buffer == Store.Buffer &&
+                      Kernel.Accesses[Means.Index].Offset == Store.Offset;
+             });
+}
+
 /// To set or clear the same bits twice does no harm.
 static bool isIdempotent(BlockRun &Run, const Access &Use) {
   const Operation *Made = Use.Value.operation();
@@ -57,7 +69,8 @@ bool Collisions::report(BlockRun &Run, const Access &Use, unsigned Thread,
       return false;
   }
   if (!canCoincide({Other.Where, {Run.Now.Assumed, Thread}},
-                   IsUpdate ? Doubt::Data : Doubt::Size))
+                   IsUpdate || testsOldValue(Run.Kernel, Use) ? Doubt::Data
+                                                              : Doubt::Size))
     return false;
   // The lanes of a warp that moves in step all store the same sum.
   const bool IsInStep = Other.Block == Run.Index &&

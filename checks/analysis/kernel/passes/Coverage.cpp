@@ -121,6 +121,15 @@ static bool hasOtherRange(const Model &Kernel, const Range &Mine) {
   });
 }
 
+/// Whether some write goes the other way, as in a swap of the two ends.
+static bool writesBackwards(const Model &Kernel, unsigned Axis) {
+  return llvm::any_of(Kernel.Accesses, [&](const Access &Each) {
+    return Each.writes() &&
+           Each.Offset.multipleOf(
+               Kernel.coordinate(Of::Thread, Axis).soleAtom()) < 0;
+  });
+}
+
 static bool guardsAllWrites(const Model &Kernel, const Range &Mine) {
   return llvm::all_of(Kernel.Accesses, [&](const Access &Each) {
     return !Each.writes() ||
@@ -215,7 +224,10 @@ void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out) {
     } else if (Ragged->Shortfall > 0 && Ragged->Shortfall < Ragged->Span &&
                Whole->Shortfall < Whole->Span) {
       addFault(Fault::Kind::GridRoundsDown, Each, *Ragged, Out);
-    } else if (hasOtherRange(Kernel, Each) || !guardsAllWrites(Kernel, Each) ||
+      Out.back().IsAllGuarded = guardsAllWrites(Kernel, Each);
+    } else if (hasOtherRange(Kernel, Each) ||
+               writesBackwards(Kernel, Each.Axis) ||
+               !guardsAllWrites(Kernel, Each) ||
                (Bound.Rooms[Each.Use->Buffer] &&
                 Bound.Rooms[Each.Use->Buffer]->Before != 0)) {
       continue;

@@ -69,6 +69,8 @@ struct Fault {
   Place Between = 0;
   /// The threads are lanes of one warp; or for a barrier, each warp is whole.
   bool IsAboutWarps = false;
+  /// For a grid: a further block would write nothing beyond the range.
+  bool IsAllGuarded = false;
   /// It showed only once the unknown sizes were given values.
   bool IsSampled = false;
   /// The terms whose inputs a message should show.

@@ -50,6 +50,12 @@ int64_t FormulaCheck::multipleOf(const Term &Sum, const Term &Left,
 
 bool FormulaCheck::mayDiffer(Coordinate Left, Coordinate Right,
                              bool NeedsProof) const {
+  // The kernel may keep to that size itself, with a guard or a loop.
+  if (llvm::any_of(Kernel.Guards, [&](const Guard &Each) {
+        const std::optional<Bound> Limit = boundOf(Each.Condition, Each.Holds);
+        return Limit && Limit->Limit == at(Left.Is, Left.Axis);
+      }))
+    return false;
   return llvm::any_of(Launches, [&](const Binding &Each) {
     auto Size = [&](Coordinate Which) {
       return (Which.Is == Of::GridSize ? Each.Grid : Each.Block)[Which.Axis];

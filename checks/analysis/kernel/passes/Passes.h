@@ -26,6 +26,7 @@ void checkGuards(const Model &Kernel, Faults &Out);
 void checkRows(const Model &Kernel, Faults &Out);
 void checkFormulas(const Model &Kernel, ArrayRef<Binding> Launches,
                    Faults &Out);
-void checkScatters(const Model &Kernel, Faults &Out);
+void checkScatters(const Model &Kernel, ArrayRef<Binding> Launches,
+                   Faults &Out);
 
 } // namespace clang::cudatidy::kernel

@@ -34,15 +34,44 @@ static bool areAlternatives(const Access &Left, const Access &Right) {
   return false;
 }
 
-/// A bin that is computed from a floating value, or from a byte.
-static bool hasFewValues(const Model &Kernel, const Term &Index) {
-  constexpr int64_t Few = 1 << 10;
-  return Interval{-Few, Few}.contains(Index.values()) ||
-         llvm::is_contained(Kernel.sourcesOf(Index),
-                            Kernel.Rounding.soleAtom());
+/// Whether a launch may have more threads than this on one buffer.
+static bool hasMoreThreads(const Model &Kernel, const Binding &Bound,
+                           int64_t Count, bool IsShared) {
+  Interval Threads = Interval::exactly(1);
+  for (const unsigned Axis : llvm::seq(3U)) {
+    if (Kernel.reads(Coordinate::Of::Thread, Axis))
+      Threads = Threads * Bound.Block[Axis].values();
+    if (Kernel.reads(Coordinate::Of::Block, Axis) && !IsShared)
+      Threads = Threads * Bound.Grid[Axis].values();
+  }
+  return Threads.High > Count && (!IsShared || Threads.High <= LargestBlock);
 }
 
-void checkScatters(const Model &Kernel, Faults &Out) {
+/// Whether threads must share places, for there are fewer of those. A bin that
+/// is cut from a floating value is taken to be shared too.
+static bool hasFewPlaces(const Model &Kernel, ArrayRef<Binding> Launches,
+                         const Access &Use, const Term &Data) {
+  constexpr int64_t Few = 1 << 12;
+  const Buffer &Memory = Kernel.Buffers[Use.Buffer];
+  // To count by one in a block's own table is to make a histogram.
+  if (llvm::is_contained(Kernel.sourcesOf(Data), Kernel.Rounding.soleAtom()) ||
+      (Memory.isShared() && (Use.Value - 1).soleAtom()))
+    return true;
+  return llvm::any_of(Launches, [&](const Binding &Each) {
+    const Interval Values = Data.values() / Use.Bytes;
+    int64_t Places = Interval{-Few, Few}.contains(Values)
+                         ? Values.High - Values.Low + 1
+                         : INT64_MAX;
+    if (const auto &Room = Each.Rooms[Use.Buffer];
+        Room && Room->After.constant())
+      Places = std::min(Places, Room->After.fixedPart() / Use.Bytes);
+    return Places <= Few && !Each.HasCaller &&
+           hasMoreThreads(Kernel, Each, Places, Memory.isShared());
+  });
+}
+
+void checkScatters(const Model &Kernel, ArrayRef<Binding> Launches,
+                   Faults &Out) {
   auto IsData = [&](const Term &Part) { return isOwnData(Kernel, Part); };
   auto IsCommon = [&](const Term &Part) {
     return !Kernel.restsOn(Part, Coordinate::Of::Thread) &&
@@ -79,9 +108,6 @@ void checkScatters(const Model &Kernel, Faults &Out) {
           return Each.How == Access::Use::Atomic && Each.Guards == Use.Guards &&
                  partOf(Each.Offset, IsData) * Use.Bytes == Data * Each.Bytes;
         });
-    const std::optional<Term> Index = Data.dividedBy(Use.Bytes);
-    // To count by one makes sense only if a place can be hit more than once.
-    const bool Counts = (Use.Value - 1).soleAtom() != nullptr;
     const bool IsPicked =
         llvm::any_of(guardsOf(Use.Guards), [&](const Guard *Each) {
           return !boundOf(Each->Condition, true) &&
@@ -90,7 +116,7 @@ void checkScatters(const Model &Kernel, Faults &Out) {
     if (Sibling != Kernel.Accesses.end())
       Out.push_back(
           {Fault::Kind::ScatteredUpdate, Use.At, Sibling->At, Use.Buffer});
-    else if (!IsPicked && (Counts || (Index && hasFewValues(Kernel, *Index))))
+    else if (!IsPicked && hasFewPlaces(Kernel, Launches, Use, Data))
       Out.push_back({Fault::Kind::ScatteredUpdate, Use.At, 0, Use.Buffer});
   }
 }

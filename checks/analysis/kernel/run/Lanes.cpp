@@ -90,9 +90,12 @@ Lanes compute(BinaryOperatorKind Is, const LaneValues &Left,
   }
   if (HasStamps) {
     Result.Rests = std::max(Result.Rests, Basis::Inputs);
-    Result.IsBlurred |= Count > 1 && Result.Rests == Basis::Inputs &&
-                        Is != BO_Mul && Is != BO_Rem &&
-                        !BinaryOperator::isComparisonOp(Is) &&
+    // To make a floating value of a known number keeps the threads apart.
+    const bool IsConversion = Is == BO_Comma && Left.Rests == Basis::Known &&
+                              Right.Numbers.size() == 1 && Right[0] == 1;
+    Result.IsBlurred |= Count > 1 && !IsConversion &&
+                        Result.Rests == Basis::Inputs && Is != BO_Mul &&
+                        Is != BO_Rem && !BinaryOperator::isComparisonOp(Is) &&
                         !BinaryOperator::isLogicalOp(Is);
   }
   return lanes(std::move(Result));
