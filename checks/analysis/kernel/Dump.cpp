@@ -18,7 +18,7 @@ private:
   std::string spell(const Term &Number, bool IsHosts = false);
   std::string spell(const Atom *Unknown, bool IsHosts);
   std::string spell(const Step &Next);
-  std::string spellArrival(unsigned Region, unsigned Arrival);
+  std::string spellArrival(unsigned Index, unsigned Arrival);
   std::string lineOf(Place At) {
     return At == 0
                ? ""

@@ -54,7 +54,7 @@ private:
 
 class DynamicNeeds : public Observer {
 public:
-  std::pair<const Access *, int64_t> Most{};
+  std::pair<const Access *, int64_t> Most;
 
 private:
   void access(BlockRun &Run, const Access &Use) override {

@@ -56,7 +56,7 @@ private:
   void mergePart(OpenRegion &Closed, const Part &Which);
   std::optional<Value> valueIn(const State &Path, const Part &Which);
   void setPart(const Part &Which, const Value &Held);
-  Term addMerged(unsigned Region, ArrayRef<Term> Ways);
+  Term addMerged(unsigned Index, ArrayRef<Term> Ways);
   std::vector<Part> changedBy(Body Lower);
 
   Model &Kernel;

@@ -296,6 +296,8 @@ void lowerAssembly(Builder &Build, const GCCAsmStmt *Code) {
       Words.contains("exit") || Code->getNumClobbers() > 0) {
     Build.Kernel.HasProtocol = true;
     Build.wait(Wait::Kind::Unseen, Code);
+  } else if (Words.contains(".sync")) {
+    Build.wait(Wait::Kind::WarpCall, Code);
   }
 }
 

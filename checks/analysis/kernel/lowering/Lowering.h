@@ -29,6 +29,6 @@ struct Lowered {
   const Expr *callTo(Place Inner, Place Outer) const;
 };
 
-std::unique_ptr<Lowered> lower(const FunctionDecl *Kernel, Unit &TU);
+std::unique_ptr<Lowered> lower(const FunctionDecl *Function, Unit &TU);
 
 } // namespace clang::cudatidy::kernel

@@ -90,6 +90,7 @@ static bool selectsMode(const Term &Condition) {
 
 void markUses(Model &Kernel) {
   std::vector<Term> Sizes;
+  Sizes.reserve(Kernel.Accesses.size());
   std::vector<Term> Others;
   for (const Access &Each : Kernel.Accesses)
     Sizes.push_back(Each.Offset);

@@ -69,8 +69,7 @@ void Bounds::access(BlockRun &Run, const Access &Use) {
   const std::optional<int64_t> After = Setting.valueOf(Room->After);
   const Lanes Offset = Run.Values.of(Use.Offset);
   // With data added, the part that comes from the thread must fit by itself.
-  const bool HasData = Offset->Rests == Basis::Data &&
-                       !Room->After.unknowns().size() &&
+  const bool HasData = Offset->Rests == Basis::Data && Room->After.constant() &&
                        Run.Kernel.Buffers[Use.Buffer].isShared() &&
                        onlyAddsData(Run.Kernel, Use.Offset);
   if (!Before || !After || (Offset->Rests != Basis::Known && !HasData))

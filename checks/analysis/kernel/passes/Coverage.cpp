@@ -194,8 +194,29 @@ static void checkUnguarded(const Model &Kernel, const Binding &Bound,
   }
 }
 
-void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out) {
+/// A grid that is off by more than a block.
+static void checkScale(const Model &Kernel, const Range &Wanted,
+                       const Reach &Whole, Faults &Out) {
   constexpr int64_t FarTooMany = 32;
+  const Binding &Bound = *Whole.Setting.Bound;
+  const std::optional<Binding::Room> &Room = Bound.Rooms[Wanted.Use->Buffer];
+  if (hasOtherRange(Kernel, Wanted) || writesBackwards(Kernel, Wanted.Axis) ||
+      !guardsAllWrites(Kernel, Wanted) || (Room && Room->Before != 0))
+    return;
+  const int64_t Work = Whole.Index + Whole.Shortfall;
+  if (Whole.Shortfall >= Whole.Span) {
+    const auto Other =
+        reachOf(Kernel, Wanted, sample(Kernel, Bound, Sample::Falling));
+    if (Other && Other->Shortfall > 0)
+      addFault(Fault::Kind::GridTooSmall, Wanted, Whole, Out);
+  } else if (!Bound.Grid[Wanted.Axis].constant() &&
+             Whole.Setting.IsBlockKnown && Work >= Whole.Span &&
+             Whole.Index / FarTooMany >= Work) {
+    addFault(Fault::Kind::GridTooLarge, Wanted, Whole, Out);
+  }
+}
+
+void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out) {
   if (!Bound.Start)
     return;
   const auto Aligned = sample(Kernel, Bound, Sample::Rising, Fit::Whole);
@@ -203,10 +224,15 @@ void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out) {
   checkUnguarded(Kernel, Bound, Uneven, Out);
   for (const Range &Each : rangesOf(Kernel)) {
     const std::optional<Reach> Whole = reachOf(Kernel, Each, Aligned);
-    const Term &Blocks = Bound.Grid[Each.Axis];
     if (!Whole || Kernel.reads(Of::GridSize, Each.Axis))
       continue;
     const std::optional<Reach> Ragged = reachOf(Kernel, Each, Uneven);
+    if (Each.Limit.IsInclusive && Whole->Shortfall == 1 &&
+        !Each.Limit.Limit.constant()) {
+      addOffByOne(Each, *Whole, Ragged, Out);
+      continue;
+    }
+    const Term &Blocks = Bound.Grid[Each.Axis];
     // A launch that takes one part of the work is told where that part starts.
     const bool IsChunk =
         Blocks.constant() &&
@@ -216,31 +242,14 @@ void checkCoverage(const Model &Kernel, const Binding &Bound, Faults &Out) {
     // Whatever the callers pass, this shows a wish to cover any count.
     const bool IsRoundedTwice =
         divisionIn(Blocks) && roundsUp(divisionIn(Blocks)->Left);
-    if (Each.Limit.IsInclusive && Whole->Shortfall == 1 &&
-        !Each.Limit.Limit.constant()) {
-      addOffByOne(Each, *Whole, Ragged, Out);
-    } else if ((Bound.HasCaller && !IsRoundedTwice) || IsChunk || !Ragged) {
+    if ((Bound.HasCaller && !IsRoundedTwice) || IsChunk || !Ragged)
       continue;
-    } else if (Ragged->Shortfall > 0 && Ragged->Shortfall < Ragged->Span &&
-               Whole->Shortfall < Whole->Span) {
+    if (Ragged->Shortfall > 0 && Ragged->Shortfall < Ragged->Span &&
+        Whole->Shortfall < Whole->Span) {
       addFault(Fault::Kind::GridRoundsDown, Each, *Ragged, Out);
       Out.back().IsAllGuarded = guardsAllWrites(Kernel, Each);
-    } else if (hasOtherRange(Kernel, Each) ||
-               writesBackwards(Kernel, Each.Axis) ||
-               !guardsAllWrites(Kernel, Each) ||
-               (Bound.Rooms[Each.Use->Buffer] &&
-                Bound.Rooms[Each.Use->Buffer]->Before != 0)) {
-      continue;
-    } else if (Whole->Shortfall >= Whole->Span) {
-      const auto Other =
-          reachOf(Kernel, Each, sample(Kernel, Bound, Sample::Falling));
-      if (Other && Other->Shortfall > 0)
-        addFault(Fault::Kind::GridTooSmall, Each, *Whole, Out);
-    } else if (!Blocks.constant() && Whole->Setting.IsBlockKnown &&
-               Whole->Index + Whole->Shortfall > 0 &&
-               Whole->Index / FarTooMany >= Whole->Index + Whole->Shortfall &&
-               Whole->Index + Whole->Shortfall >= Whole->Span) {
-      addFault(Fault::Kind::GridTooLarge, Each, *Whole, Out);
+    } else {
+      checkScale(Kernel, Each, *Whole, Out);
     }
   }
 }

@@ -104,13 +104,13 @@ private:
   void execute(const Region &Part);
   void begin(const Begin &Start);
   void touch(const Access &Use);
-  void enter(unsigned Region);
+  void enter(unsigned Index);
   void leave(const Leave &Jump);
-  void arrive(unsigned Region, const Path &From,
+  void arrive(unsigned Target, const Path &From,
               llvm::function_ref<Lanes(unsigned)> Value, bool IsUndecided);
   void resume(Meeting &At);
-  void repeat(unsigned Loop);
-  void abandon(unsigned Loop);
+  void repeat(unsigned Index);
+  void abandon(unsigned Index);
 
   ArrayRef<Observer *> Passes;
   std::deque<Assumption> &Kept;
