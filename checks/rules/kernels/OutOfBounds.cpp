@@ -46,8 +46,10 @@ Claim guardFirst(Unit &TU, const Expr *Read, const Expr *Guard) {
              return cast<Expr>(Init)->HasSideEffects(TU.AST);
            });
   };
-  if (!Block || !Early || TU.Code.parent(Early) != Block || If->getElse() ||
-      If->getInit() || !onlyReturns(If->getThen()) ||
+  if (!Block || !Early || TU.Code.parent(Early) != Block ||
+      !TU.Sources.isBeforeInTranslationUnit(Early->getBeginLoc(),
+                                            If->getBeginLoc()) ||
+      If->getElse() || If->getInit() || !onlyReturns(If->getThen()) ||
       !holdsAt(If->getCond(), Early, TU) ||
       !std::all_of(llvm::find(Block->body(), Early),
                    llvm::find(Block->body(), If), OnlyDeclares))

@@ -256,7 +256,11 @@ Value LibraryCall::lower() {
   case Intrinsic::MaskedWarp:
     return warpCall();
   case Intrinsic::Atomic:
-    return atomic();
+    if (typeOf(0)->isPointerType())
+      return atomic();
+    // It is a fence.
+    Build.Kernel.HasProtocol = true;
+    break;
   case Intrinsic::None:
     break;
   }

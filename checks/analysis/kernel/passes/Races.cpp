@@ -245,7 +245,7 @@ void Races::access(BlockRun &Run, const Access &Use) {
   for (const auto &[At, Thread] : Places)
     if (!Visits.empty() && Visits.back().first == At)
       Visits.back().second.Highest = Thread;
-    else if (llvm::isInt<63>(At) || Offset->Rests != Basis::Known)
+    else if (At < INT64_MAX - INT32_MAX && At > INT64_MIN)
       Visits.push_back(
           {At,
            {&Use, Run.Now.Assumed, Run.Clock, Thread, Thread, IsScattered}});

@@ -14,7 +14,7 @@ private:
     Interval Between;
     SmallVector<int64_t, 1> Except;
   };
-  std::map<int64_t, Left> ByStamp;
+  std::map<uint64_t, Left> ByStamp;
 };
 } // namespace
 
@@ -25,7 +25,7 @@ bool Ranges::assume(const Assumption &Made, unsigned Thread) {
   const int64_t Known = knownPart((*Made.Gap)[Thread]);
   // The gap is zero where the stamp, with its sign dropped, has this value.
   const int64_t Root = Stamp > 0 ? -Known : Known;
-  auto &[Between, Except] = ByStamp[Stamp > 0 ? Stamp : -Stamp];
+  auto &[Between, Except] = ByStamp[llvm::AbsoluteValue(Stamp)];
   const bool IsAbove = Made.Holds != (Stamp > 0);
   if (!Made.IsOrder && !Made.Holds)
     Except.push_back(Root);
