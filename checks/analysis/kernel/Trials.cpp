@@ -135,6 +135,21 @@ void Trial::judgeOpen(const Fault &Seen) {
   }
 }
 
+/// A sample may make a stride shorter than the range that it steps over, where
+/// the program has them equal. No stride explains a quotient or a remainder.
+static bool mayBeShortStride(const Model &Kernel, const Fault &Seen) {
+  auto OffsetAt = [&](Place At) {
+    return std::ranges::find(Kernel.Accesses, At, &Access::At)->Offset;
+  };
+  const Term Offset = OffsetAt(Seen.At);
+  const bool Folds =
+      llvm::any_of(Offset.addends(), [](const Term::Addend &Each) {
+        return Each.Of->Of && Each.Of->Of->Is != BO_Mul;
+      });
+  return Offset != OffsetAt(Seen.Other) ||
+         (!Folds && Seen.Actors[0].Block != Seen.Actors[1].Block);
+}
+
 void Trial::judgeSampled(const Fault &Seen) {
   if (Seen.Is == Kind::OutOfBounds || Seen.Is == Kind::UnsetShared) {
     const Fault *Smallest = find(Seen, Sample::Least);
@@ -147,9 +162,10 @@ void Trial::judgeSampled(const Fault &Seen) {
                (Each.Buffer && Each.Is == Seen.Is);
       }))
     return;
-  // Sizes that belong together may be apart in a sample, and overlap for that.
   const bool IsWithinBlock = Seen.Is == Kind::MissingBarrier &&
                              Kernel.Buffers[*Seen.Buffer].isShared();
+  if (!IsWithinBlock && mayBeShortStride(Kernel, Seen))
+    return;
   if (const Fault *Small = find(Seen, Sample::Modest);
       Small && (IsWithinBlock || find(Seen, Sample::Falling)))
     Out.All.emplace_back(*Small).IsSampled = true;

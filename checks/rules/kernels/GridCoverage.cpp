@@ -41,6 +41,12 @@ const BinaryOperator *quotientIn(const Expr *Value) {
              : nullptr;
 }
 
+/// One that takes blocks away leaves them out on purpose.
+bool isComputedFromCount(const Expr *Blocks) {
+  const auto *Made = dyn_cast<BinaryOperator>(Blocks);
+  return Made && Made->getOpcode() != BO_Sub;
+}
+
 /// Whether code computes what a division leaves over, or where that starts.
 bool findsTail(const Stmt *Node, const BinaryOperator *Quotient,
                const Unit &TU) {
@@ -142,7 +148,7 @@ void GridCoverageCheck::reportGrid(Unit &TU, const KernelFault &Seen) {
   // A grid that is simply written down may be meant as a short trial.
   if (RoundsDown ? mindsRemainder(Seen, Quotient, TU)
                  : Seen.Setting->Bound->Grid[Seen.Axis].constant() &&
-                       !isa<BinaryOperator>(computedValue(Size, TU)))
+                       !isComputedFromCount(computedValue(Size, TU)))
     return;
   // Several launches may use one grid.
   if (const ValueDecl *Grid = variableOf(withoutCasts(Start.Grid));

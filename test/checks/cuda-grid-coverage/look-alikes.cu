@@ -138,3 +138,28 @@ void r(int *p, int *q, unsigned char *b, float *v, float *o, int n) {
   label<<<1, 256>>>(b, v, o);
 }
 }
+
+namespace StrideOfItsOwn {
+__global__ void add(float *sums, int stride, int count) {
+  const int i = INDEX;
+  if (i < count) {
+    sums[i] += 1;
+    sums[i + stride] += 2;
+  }
+}
+void run(float *sums, int floats, int count) {
+  add<<<(count - 1) / 64 + 1, 64>>>(sums, floats / 3, count);
+}
+}
+
+namespace AllButTheFirstBlock {
+__global__ void bump(int *v, int n) {
+  const int i = INDEX;
+  if (i < n)
+    v[i] += 1;
+}
+void run(int *v) {
+  const int blocks = 4096 / 256;
+  bump<<<blocks - 1, 256>>>(v + 256, 4096);
+}
+}
