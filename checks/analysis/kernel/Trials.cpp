@@ -118,9 +118,9 @@ const Fault *Trial::find(const Fault &Sought, Sample Which) {
 }
 
 void Trial::judgeOpen(const Fault &Seen) {
-  // The guess at the block has kept to such an array.
+  // The guess at a block of one row has kept to such an array.
   const bool IsSizedByArray =
-      Seen.Is == Kind::MissingBarrier &&
+      Seen.Is == Kind::MissingBarrier && Seen.Setting->Block[1] == 1 &&
       Kernel.Buffers[*Seen.Buffer].Is == Buffer::Kind::Shared &&
       Seen.Actors[0].Writes != Seen.Actors[1].Writes;
   if (!Seen.Buffer || Bound.Unknowns.empty()) {

@@ -91,7 +91,10 @@ Races::Races(const Model &Kernel, Faults &Out)
         First[Each.Buffer]->Offset == Each.Offset && !Memory.isShared();
     if (!Notes.IsOn)
       continue;
-    if (!Each.writes() && !Memory.isShared() && isClamped(Each.Offset))
+    // A whole record is often loaded for a few of its members.
+    constexpr int64_t WidestVector = 16;
+    if (!Each.writes() && !Memory.isShared() &&
+        (isClamped(Each.Offset) || Each.Bytes > WidestVector))
       Peeks.insert(&Each);
     // To look at a counter, and so decide whether to update it.
     if (Each.How == Access::Use::Atomic)
