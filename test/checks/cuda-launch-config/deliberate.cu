@@ -12,7 +12,7 @@ void shared_memory(int *p) {
   cudaFuncSetAttribute(tuned, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);
   allow((const void *)handed_over, 65536);
   cudaKernel_t handle;
-  cudaGetKernel(&handle, by_handle);
+  cudaGetKernel(&handle, (const void *)by_handle);
   tuned<<<1, 32, 65536>>>(p);
   handed_over<<<1, 32, 65536>>>(p);
   by_handle<<<1, 32, 65536>>>(p);
