@@ -1,5 +1,4 @@
 #include "checks/analysis/models/shared/DeviceRun.h"
-#include "checks/analysis/memory/facts/HostMemoryOnDevice.h"
 #include "checks/cuda/calls/Intrinsics.h"
 #include "checks/cuda/types/ExecutionSpace.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -135,17 +134,6 @@ struct ManagedVariables {
 };
 } // namespace
 
-/// Where nothing is known of the memory, nothing could come of it.
-bool DeviceRun::isWorthFollowing() const {
-  return TU.get<ManagedVariables>().Exist ||
-         llvm::any_of(Routes, [&](const Route &Each) {
-           const Block *Target = Each.Pointer.Target;
-           return Target->Is != Memory::Kind::Unseen || Target->Holder ||
-                  (!Each.IsIndirect && givenClassOf(*Target)) ||
-                  Heap.conditionOf(Target).hasEnded();
-         });
-}
-
 void DeviceRun::finish(const Route &Each) {
   const Value Whole = Value::at(Each.Pointer.Target);
   if (Each.MayBeWritten)
@@ -177,7 +165,7 @@ void DeviceRun::follow(ArrayRef<const Expr *> Arguments, ArrayRef<Value> Values,
 
   const State Before = Now;
   HostAtoms = Fresh.latest();
-  if (isWorthFollowing()) {
+  if (!Routes.empty() || TU.get<ManagedVariables>().Exist) {
     const llvm::SaveAndRestore<DeviceWatcher *> OnDevice(Mem.Device, this);
     const llvm::SaveAndRestore Outside(Mem.LoopDepth, 0U);
     const llvm::SaveAndRestore KeepsReporting(Mem.Lost.AreReported);

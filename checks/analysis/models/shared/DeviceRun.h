@@ -49,7 +49,6 @@ private:
   std::optional<Value> builtin(const Expr *Node) override;
   void addRoutes(const Expr *Argument, const Value &Pointer, bool IsIndirect);
   Route *routeTo(const Block *Target);
-  bool isWorthFollowing() const;
   void finish(const Route &Each);
 
   const Expr *Site;
