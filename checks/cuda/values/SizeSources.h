@@ -17,12 +17,12 @@ public:
 
   /// Whether nothing but constants goes into a number.
   bool isFixed(const Expr *Value, unsigned Depth = 0);
-
-private:
-  void trace(const Expr *Size);
   /// What is stored in a variable or added to it, and what a parameter is
   /// given.
   SmallVector<const Expr *> valuesGivenTo(const ValueDecl *Variable);
+
+private:
+  void trace(const Expr *Size);
 
   Unit &TU;
   llvm::DenseSet<const Decl *> Visited;

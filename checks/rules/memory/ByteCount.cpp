@@ -1,3 +1,4 @@
+#include "checks/analysis/memory/facts/ElementCounts.h"
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/analysis/memory/facts/SizedCalls.h"
@@ -42,6 +43,7 @@ private:
     for (const bool ByBound : {false, true})
       for (const Access &Use : Facts.Accesses)
         inspectAllocation(TU, Use, ByBound);
+    inspectCounts(TU);
     for (const auto &Found : faults(Facts.Accesses, [&](const Access &Use) {
            return Sized->find(Use.Site) && Use.overruns() && !Use.IsGuarded &&
                   Use.Pointer.Now.Size != Term() &&
@@ -140,6 +142,31 @@ private:
                               " / " + sizeOfElement(Edits, *Made))
                  .guess()
                  .finish());
+  }
+
+  /// Finds the sizes that other code in the unit uses as counts.
+  void inspectCounts(Unit &TU) {
+    // The callers of a wrapper with the fault need no finding of their own.
+    llvm::SmallPtrSet<const FunctionDecl *, 4> Faulty;
+    for (SizedCall Given : Sized->all()) {
+      const Expr *Node = Given.Site->Node;
+      Given.countInnermostElements(TU.AST);
+      if (Faulty.contains(Given.Site->Callee->getDefinition()))
+        Reported.insert(Node);
+      if (const std::optional<Note> Shown =
+              Reported.contains(Node) ? std::nullopt : showCount(Given, TU)) {
+        if (const VarDecl *Size = Sized->variableForSizes(Given, TU)) {
+          Given.Bytes = Size->getInit();
+          for (const Expr *Use : TU.Code.references(Size))
+            if (const Expr *Other = cast<Expr>(TU.Code.writtenParent(Use));
+                Other != Node)
+              Reported.insert(Other);
+        }
+        reportCount(TU, Given, false, {{*Shown}});
+      }
+      if (Reported.contains(Node) && TU.Code.function(Node))
+        Faulty.insert(TU.Code.function(Node));
+    }
   }
 
   static std::string sizeOfElement(Editor &Edits, const SizedCall &Given) {

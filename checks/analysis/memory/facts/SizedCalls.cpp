@@ -73,9 +73,40 @@ bool SizedCall::hasWrongSizeOf() const {
          MeasuredSize < ElementSize && !IsScaled;
 }
 
+void SizedCall::countInnermostElements(const ASTContext &AST) {
+  if (Element.isNull())
+    return;
+  Element = AST.getBaseElementType(Element).getUnqualifiedType();
+  ElementSize = sizeOf(Element, AST).value_or(0);
+}
+
+const ApiCall *allocationThrough(const ApiCall &Site, Role Operand, Unit &TU) {
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(
+      Site[Operand] ? variableOf(withoutCasts(Site[Operand])) : nullptr);
+  if (!Parameter || !Parameter->getType()->isPointerType() ||
+      !Parameter->getType()->getPointeeType()->isPointerType() ||
+      !isOnlyRead(Parameter, TU) || !Site[Role::Bytes] ||
+      (Site.Api->Does != Effect::Set &&
+       kindSaysDevice(Site, Operand, TU.AST) != true))
+    return nullptr;
+  for (const ApiCall &Made : TU.get<RuntimeApi>().calls())
+    if (Made[Role::Result] && Made[Role::Bytes] &&
+        variableOf(withoutCasts(Made[Role::Result])) == Parameter &&
+        TU.Sources.isBeforeInTranslationUnit(Made.Node->getBeginLoc(),
+                                             Site.Node->getBeginLoc())) {
+      // The parameter may lead to a table of pointers in managed memory.
+      const ByteSize Size(Site[Role::Bytes], TU);
+      return Size.SizeOf && Size.measured()->isPointerType() ? nullptr : &Made;
+    }
+  return nullptr;
+}
+
 /// Whether the operands are one level of pointer off, so that their types say
 /// nothing about the size. cuda-pointer-indirection reports that.
-static bool isMisaddressed(const ApiCall &Site) {
+static bool isMisaddressed(const ApiCall &Site, Unit &TU) {
+  if (allocationThrough(Site, Role::Destination, TU) ||
+      allocationThrough(Site, Role::Source, TU))
+    return true;
   const Expr *Holder =
       Site[Role::Result] ? addressedBy(Site[Role::Result]) : nullptr;
   const ValueDecl *Parameter = Holder ? variableOf(Holder) : nullptr;
@@ -92,12 +123,22 @@ static bool isMisaddressed(const ApiCall &Site) {
 }
 
 SizedCalls::SizedCalls(Unit &TU) {
-  for (const ApiCall &Site : TU.get<RuntimeApi>().calls())
-    if (const Expr *Bytes =
-            Site[Role::Bytes] ? Site[Role::Bytes] : Site[Role::Width];
-        Bytes && Site.Api->isCuda() && !containerSizeIn(Bytes, TU) &&
-        !isMisaddressed(Site))
+  // The wrappers that change a size before they pass it on. A wrapper's own
+  // calls come before the calls of it.
+  llvm::SmallPtrSet<const Decl *, 4> Scaling;
+  for (const ApiCall &Site : TU.get<RuntimeApi>().calls()) {
+    const Expr *Bytes =
+        Site[Role::Bytes] ? Site[Role::Bytes] : Site[Role::Width];
+    if (!Bytes || !Site.Api->isCuda())
+      continue;
+    const bool IsScaled = Scaling.contains(Site.Callee->getDefinition());
+    if (const auto *Parameter =
+            dyn_cast_or_null<ParmVarDecl>(variableOf(withoutCasts(Bytes)));
+        Parameter && (IsScaled || !isOnlyRead(Parameter, TU)))
+      Scaling.insert(cast<Decl>(Parameter->getDeclContext()));
+    if (!IsScaled && !containerSizeIn(Bytes, TU) && !isMisaddressed(Site, TU))
       ByNode.try_emplace(Site.Node, Site, Bytes, TU);
+  }
   for (const SizedCall &Each : all())
     BySizeOf[Each.SizeOf].push_back(&Each);
 }
@@ -105,6 +146,23 @@ SizedCalls::SizedCalls(Unit &TU) {
 const SizedCall *SizedCalls::find(const Expr *Node) const {
   const auto *const Found = ByNode.find(Node);
   return Found == ByNode.end() ? nullptr : &Found->second;
+}
+
+const VarDecl *SizedCalls::variableForSizes(const SizedCall &Given,
+                                            const Unit &TU) const {
+  const auto *Local = dyn_cast_or_null<VarDecl>(variableOf(Given.Bytes));
+  if (!Local || !Local->isLocalVarDecl() || !Local->hasInit() ||
+      isa<InitListExpr>(Local->getInit()) ||
+      TU.Code.references(Local).size() < 2)
+    return nullptr;
+  for (const Expr *Use : TU.Code.references(Local)) {
+    const SizedCall *Other =
+        find(dyn_cast_or_null<Expr>(TU.Code.writtenParent(Use)));
+    if (!Other || asWritten(Other->Bytes) != Use || Other->Element.isNull() ||
+        Other->ElementSize != Given.ElementSize)
+      return nullptr;
+  }
+  return Local;
 }
 
 } // namespace clang::cudatidy

@@ -28,6 +28,8 @@ struct SizedCall : ByteSize {
   bool measuresPointerToElement() const;
   /// Whether SizeOf is that of a pointer or a smaller type, to some harm.
   bool hasWrongSizeOf() const;
+  /// Takes the numbers in an array of arrays for its elements.
+  void countInnermostElements(const ASTContext &AST);
 };
 
 class SizedCalls {
@@ -40,10 +42,18 @@ public:
   ArrayRef<const SizedCall *> sharing(const Expr *SizeOf) {
     return BySizeOf[SizeOf];
   }
+  /// The local variable that is a call's size, if it serves for nothing but the
+  /// sizes of several calls on such elements.
+  const VarDecl *variableForSizes(const SizedCall &Given, const Unit &TU) const;
 
 private:
   llvm::MapVector<const Expr *, SizedCall> ByNode;
   std::map<const Expr *, SmallVector<const SizedCall *, 1>> BySizeOf;
 };
+
+/// The earlier allocation that stores its result through an operand which a
+/// call takes for device memory, as in `cudaMalloc(out, n); cudaMemset(out, 0,
+/// n)`.
+const ApiCall *allocationThrough(const ApiCall &Site, Role Operand, Unit &TU);
 
 } // namespace clang::cudatidy
