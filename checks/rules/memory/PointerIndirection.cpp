@@ -1,8 +1,8 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
+#include "checks/analysis/memory/facts/SizedCalls.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/types/ExecutionSpace.h"
-#include "checks/cuda/values/ByteSize.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
@@ -74,6 +74,7 @@ private:
       if (Site.Api->isCuda()) {
         inspectAllocation(TU, Site);
         inspectValues(TU, Site);
+        inspectOutParameter(TU, Site);
       }
     const MemoryFacts &Facts = TU.get<MemoryFacts>();
     for (const ApiUse &Use : Facts.ApiUses)
@@ -131,6 +132,24 @@ private:
     }
   }
 
+  void inspectOutParameter(Unit &TU, const ApiCall &Site) {
+    for (const Role Operand : {Role::Destination, Role::Source})
+      if (const ApiCall *Made = allocationThrough(Site, Operand, TU)) {
+        const Expr *Parameter = withoutCasts(Site[Operand]);
+        Editor Edits(TU, "add a '*'");
+        Edits.insertBefore(Parameter->getSourceRange(), "*");
+        if (TU.quote(Site[Role::Bytes]) != TU.quote((*Made)[Role::Bytes]))
+          Edits.guess();
+        report(Site[Operand],
+               formatv("{0} is given {1}, which points to the new pointer, and "
+                       "not the memory that was allocated",
+                       Site.Api->Name, TU.quote(Parameter)))
+            .note(Made->Node->getBeginLoc(),
+                  Made->Api->Name + " stores the new pointer through it here")
+            .fix(Edits.finish());
+      }
+  }
+
   void inspectAddress(Unit &TU, const ApiUse &Use, Role Operand) {
     const Expr *Argument = Use.Site[Operand];
     const Expr *Pointer = addressedPointer(Argument);
@@ -161,8 +180,8 @@ private:
 
   void reportParameter(Unit &TU, const Expr *Allocation,
                        const ParmVarDecl *Parameter) {
-    const Call Site = *callOf(Allocation);
-    const Expr *Result = Site.Arguments.front();
+    const std::optional<Call> Site = callOf(Allocation);
+    const Expr *Result = Site ? Site->argument(0) : nullptr;
     const bool IsOutParameter =
         Parameter->getType()->getPointeeType()->isPointerType();
     Report &Entry =
@@ -174,7 +193,7 @@ private:
                   quote(Parameter) + " is passed by value");
     if (!IsOutParameter) {
       Entry.fix(takeByReference(TU, Parameter));
-    } else if (addressedBy(Result) &&
+    } else if (Result && addressedBy(Result) &&
                TU.Code.references(Parameter).size() == 1) {
       Editor Edits(TU, "drop the '&'");
       Entry.fix(Edits
