@@ -1,22 +1,35 @@
+#include "checks/analysis/memory/facts/Directions.h"
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
+#include "checks/analysis/memory/facts/SizedCalls.h"
 #include "checks/core/Check.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
 namespace {
 
-bool contradictsKind(const ApiUse &Copy, Role Operand, const ASTContext &AST) {
+bool contradictsKind(const ApiUse &Copy, Role Operand, Unit &TU) {
   const Reading *Pointer = Copy[Operand];
   const std::optional<bool> SaysDevice =
-      kindSaysDevice(Copy.Site, Operand, AST);
+      kindSaysDevice(Copy.Site, Operand, TU.AST);
   if (!Pointer || !SaysDevice || !Copy.Site[Operand] ||
       Pointer->is(Memory::Kind::Symbol))
     return false;
   // The address of a pointer or of a container is a mistake of another kind.
-  if (isAddressOfHolder(Copy.Site[Operand]))
+  if (isAddressOfHolder(Copy.Site[Operand]) ||
+      allocationThrough(Copy.Site, Operand, TU))
     return false;
   return Pointer->space() == (*SaysDevice ? Space::Host : Space::Device);
+}
+
+/// A flag may tell what kind of memory one operand is, and not the other.
+bool isGuarded(const ApiUse &Copy, Role Operand, Unit &TU) {
+  return Copy.IsGuarded &&
+         llvm::none_of(TU.get<SidesInUse>().of(Copy[Operand]->Target),
+                       [&](const Access *Use) {
+                         return Use->Node == Copy.Site[Operand] &&
+                                Use->Context == Copy.Context && !Use->IsGuarded;
+                       });
 }
 
 /// What happens to one operand of a copy just before it and just after.
@@ -59,7 +72,8 @@ std::optional<bool> areOperandsSwapped(const ApiUse &Copy,
   const QualType Read =
       pointeeOf(withoutCasts(Copy.Site[Role::Source])->getType());
   if ((!Read.isNull() && Read.isConstQualified()) ||
-      Copy[Role::Destination]->space() == Copy[Role::Source]->space())
+      (Copy[Role::Source]->space() != Space::Unknown &&
+       Copy[Role::Destination]->space() == Copy[Role::Source]->space()))
     return false;
   const History To = historyOf(Copy, Role::Destination, Facts);
   const History From = historyOf(Copy, Role::Source, Facts);
@@ -71,12 +85,17 @@ std::optional<bool> areOperandsSwapped(const ApiUse &Copy,
   return Fit(To, From) > Fit(From, To);
 }
 
-Claim fixFor(Unit &TU, const ApiUse &Copy) {
+/// Shown has the uses that tell the side of operands whose origin is unknown.
+Claim fixFor(Unit &TU, const ApiUse &Copy,
+             ArrayRef<const Access *> Shown = {}) {
   const Expr *To = Copy.Site[Role::Destination];
   const Expr *From = Copy.Site[Role::Source];
   // A symbol is on the device. Nothing for a pointer that may be on either
   // side.
   auto IsOnDevice = [&](Role Operand) -> std::optional<bool> {
+    for (const Access *Use : Shown)
+      if (Copy.Site[Operand] && Use->Pointer.Target == Copy[Operand]->Target)
+        return sideOf(*Use) == Side::Device;
     const Space Where =
         Copy.Site[Operand] ? Copy[Operand]->space() : Space::Device;
     if (Where == Space::Unknown || Where == Space::Managed)
@@ -92,6 +111,8 @@ Claim fixFor(Unit &TU, const ApiUse &Copy) {
                 .str()
           : "cudaMemcpyDefault";
   Editor Edits(TU, "use the kind that matches the pointers");
+  if (!Shown.empty() || Copy.IsGuarded)
+    Edits.guess();
   const std::optional<bool> SaysFrom =
       kindSaysDevice(Copy.Site, Role::Source, TU.AST);
   const std::optional<bool> SaysTo =
@@ -129,7 +150,7 @@ private:
   void inspect(Unit &TU) override {
     auto WrongOperand = [&](const ApiUse &Copy) -> std::optional<Role> {
       for (const Role Operand : {Role::Destination, Role::Source})
-        if (!Copy.IsGuarded && contradictsKind(Copy, Operand, TU.AST))
+        if (contradictsKind(Copy, Operand, TU) && !isGuarded(Copy, Operand, TU))
           return Operand;
       return std::nullopt;
     };
@@ -150,8 +171,82 @@ private:
               .notes(trace(TU, Found, *Copy[Operand]));
       if (Found.isInPlace())
         Entry.fix(fixFor(TU, Copy));
+      Reported.insert(Copy.Node);
     }
+    inspectUses(TU);
   }
+
+  void inspectUses(Unit &TU) {
+    const std::vector<ApiUse> &Copies = TU.get<MemoryFacts>().ApiUses;
+    auto Find = [&](auto IsFault) {
+      auto All = faults(Copies, [&](const ApiUse &Copy) {
+        return !Reported.contains(Copy.Node) && IsFault(Copy, TU);
+      });
+      for (const auto &Found : All)
+        Reported.insert(Found.Seen.Node);
+      return All;
+    };
+    for (const auto &Found : Find(copiesOntoItself))
+      reportOntoItself(TU, Found);
+    for (const auto &Found : Find(misplacedByUse))
+      reportMisplaced(TU, Found);
+    for (const auto &Found : Find(resultLostBy))
+      reportLostResult(TU, Found);
+  }
+
+  void reportOntoItself(Unit &TU, const Fault<ApiUse> &Found) {
+    const ApiUse &Copy = Found.Seen;
+    // It is the caller that makes two parameters one.
+    const auto *Where = cast<Expr>(outermostSite(Copy.Node, Copy.Context));
+    report(Where, formatv("{0} and {1} are the same address, but {2} says that "
+                          "one is on the host and the other on the device",
+                          TU.quote(Copy.Site[Role::Destination]),
+                          TU.quote(Copy.Site[Role::Source]),
+                          TU.quote(Copy.Site[Role::Kind])))
+        .notes(traceCalls(TU, Copy, Where));
+  }
+
+  void reportMisplaced(Unit &TU, const Fault<ApiUse> &Found) {
+    const ApiUse &Copy = Found.Seen;
+    const auto [Operand, Shown] = *misplacedByUse(Copy, TU);
+    const bool IsOnHost = sideOf(*Shown.front()) == Side::Host;
+    Report &Entry = report(
+        Found.Where,
+        formatv("the {0} {1} is used by the {2}, but {3} says that it is on "
+                "the {4}",
+                Operand == Role::Source ? "source" : "destination",
+                TU.quote(Copy.Site[Operand]), IsOnHost ? "host" : "GPU",
+                TU.quote(Copy.Site[Role::Kind]), IsOnHost ? "device" : "host"));
+    Entry.notes(traceCalls(TU, Copy, Found.Where));
+    for (const Access *Use : Shown)
+      Entry.notes(traceUse(TU, *Use));
+    if (Found.isInPlace())
+      Entry.fix(fixFor(TU, Copy, Shown));
+  }
+
+  void reportLostResult(Unit &TU, const Fault<ApiUse> &Found) {
+    const ApiUse &Copy = Found.Seen;
+    const Expr *To = Copy.Site[Role::Destination];
+    const Expr *From = Copy.Site[Role::Source];
+    Report &Entry =
+        report(Found.Where,
+               formatv("this copy goes the wrong way: it overwrites the result "
+                       "in {0} with {1}, which holds nothing yet",
+                       TU.quote(To), TU.quote(From)))
+            .notes(traceCalls(TU, Copy, Found.Where))
+            .note(resultLostBy(Copy, TU)->Node->getBeginLoc(),
+                  "the GPU writes the result here, and nothing reads it");
+    if (!Found.isInPlace() || Copy.Site[Role::Width])
+      return;
+    Editor Edits(TU, "copy the other way");
+    Entry.fix(Edits.swap(To, From)
+                  .replace(Copy.Site[Role::Kind]->getSourceRange(),
+                           "cudaMemcpyDeviceToHost")
+                  .guess()
+                  .finish());
+  }
+
+  llvm::SmallPtrSet<const Expr *, 8> Reported;
 };
 
 } // namespace
