@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/SidesInUse.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/types/Handles.h"
 #include "checks/cuda/types/Types.h"
@@ -16,8 +17,32 @@ bool isOnWrongSide(const Access &Use) {
          !Use.Pointer.is(Memory::Kind::Symbol) && !Use.IsGuarded;
 }
 
-Claim useRuntimeFunction(Unit &TU, const Call &Site) {
+/// For a read of memory of unknown origin: a use by the GPU, and a copy that
+/// has it on the device's side, which managed or mapped memory would not need.
+std::vector<Note> showDeviceMemory(const Access &Use, Unit &TU) {
+  const Memory *Target = Use.Pointer.Target;
+  if (Use.Agent != Access::By::Host || !Use.Reads ||
+      Use.Pointer.space() != Space::Unknown ||
+      !Use.Pointer.is(Memory::Kind::Unseen) ||
+      Use.Node->getType().isVolatileQualified())
+    return {};
+  const SidesInUse &Uses = TU.get<SidesInUse>();
+  const Access *Copy =
+      Uses.mayShareMemory() ? nullptr : Uses.copyOnDevice(Target, Use);
+  const Access *Kernel =
+      Copy ? Uses.dereference(Side::Device, Target, Use) : nullptr;
+  // Code that also fills it on the host takes it for memory of both sides.
+  if (!Kernel || llvm::any_of(Uses.of(Target), [](const Access *Other) {
+        return sideOf(*Other) == Side::Host && Other->Writes;
+      }))
+    return {};
+  return {traceUse(TU, *Kernel), traceUse(TU, *Copy)};
+}
+
+Claim useRuntimeFunction(Unit &TU, const Call &Site, bool IsCertain) {
   Editor Edits(TU, "use CUDA's own function");
+  if (!IsCertain)
+    Edits.guess();
   const bool Copies = nameOf(Site.Callee) == "memcpy";
   if ((!Copies && nameOf(Site.Callee) != "memset") ||
       !isa_and_nonnull<CompoundStmt>(TU.Code.writtenParent(Site.Node)))
@@ -94,19 +119,25 @@ public:
 private:
   void inspect(Unit &TU) override {
     for (const auto &Found :
-         faults(TU.get<MemoryFacts>().Accesses, isOnWrongSide)) {
+         faults(TU.get<MemoryFacts>().Accesses, [&](const Access &Use) {
+           return isOnWrongSide(Use) || !showDeviceMemory(Use, TU).empty();
+         })) {
       const Access &Use = Found.Seen;
+      const std::vector<Note> Shown = showDeviceMemory(Use, TU);
       Report &Entry =
           report(
               Found.Where,
               formatv("{0} {1} device memory, which the host cannot {2}: the "
-                      "program will crash here",
+                      "program will crash here{3}",
                       TU.quote(pointerIn(Use.Node)),
                       pointerIn(Use.Node)->getType()->isPointerType()
                           ? "points to"
                           : "is in",
-                      Use.Writes ? "write" : "read"))
-              .notes(trace(TU, Found, Use.Pointer))
+                      Use.Writes ? "write" : "read",
+                      Shown.empty() ? "" : ", unless the memory is managed"))
+              .notes(Shown.empty() ? trace(TU, Found, Use.Pointer)
+                                   : traceCalls(TU, Use, Found.Where))
+              .notes(Shown)
               .note(
                   Found.Where->getBeginLoc(),
                   Use.Pointer.is(Memory::Kind::Elements)
@@ -117,7 +148,7 @@ private:
       if (!Found.isInPlace())
         continue;
       const std::optional<Call> Site = callOf(Use.Site);
-      Entry.fix(Site ? useRuntimeFunction(TU, *Site)
+      Entry.fix(Site ? useRuntimeFunction(TU, *Site, Shown.empty())
                      : goThroughThrust(TU, Use));
     }
   }
