@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/SidesInUse.h"
 #include "checks/core/Check.h"
 
 namespace clang::cudatidy {
@@ -10,6 +11,45 @@ bool wasFreedByCuda(const Event &Use, const Reading &Pointer) {
   const ApiFunction *Row = End ? libraryRowOf(End->Callee) : nullptr;
   return Pointer.Now.State == Condition::Life::Freed && !Use.IsGuarded && Row &&
          Row->Of != Library::C;
+}
+
+bool isInDestructor(const Activation *Context) {
+  for (; Context; Context = Context->Caller)
+    if (isa<CXXDestructorDecl>(Context->Callee) || !isa<Expr>(Context->Site))
+      return true;
+  return false;
+}
+
+/// The call that freed memory, or that of the wrapper which was handed it.
+const Expr *callThatNamesPointer(const Condition &Freed) {
+  const Stmt *Node = Freed.EndedBy;
+  for (const Activation *In = Freed.EndedIn; In; In = In->Caller) {
+    if (const std::optional<Call> Site = callOf(Node);
+        Site && llvm::none_of(Site->Arguments, [](const Expr *Argument) {
+          return Argument->getType()->isPointerType() &&
+                 isa_and_nonnull<ParmVarDecl>(
+                     variableOf(withoutCasts(Argument)));
+        }))
+      break;
+    Node = In->Site;
+  }
+  return dyn_cast<Expr>(Node);
+}
+
+/// The call that freed the memory first, if that is the one to delete because a
+/// destructor or a helper frees it anyway. Otherwise null.
+const Expr *superfluousBefore(const Release &Second, const Unit &TU) {
+  const Condition &Now = Second.Pointer.Now;
+  const auto *First = dyn_cast<Expr>(outermostSite(Now.EndedBy, Now.EndedIn));
+  const Stmt *Later = outermostSite(Second.Node, Second.Context);
+  if (!First || First == Later || !Second.Context ||
+      isInDestructor(Now.EndedIn))
+    return nullptr;
+  if (isInDestructor(Second.Context))
+    return callThatNamesPointer(Now);
+  return !Now.EndedIn && happenTogether({First}, {cast<Expr>(Later)}, TU)
+             ? First
+             : nullptr;
 }
 
 class UseAfterFreeCheck : public Check {
@@ -28,19 +68,45 @@ private:
           formatv("{0} points to memory that has been freed",
                   TU.quote(Found.Seen.Site ? Found.Seen.Node
                                            : pointerIn(Found.Seen.Node))));
+    for (const Release &Second : Facts.Releases)
+      if (const Expr *First =
+              IsFault(Second) ? superfluousBefore(Second, TU) : nullptr;
+          First && isFirstUse(Second.Pointer))
+        reportSuperfluous(TU, First, Second);
     for (const auto &Found : faults(Facts.Releases, IsFault))
       reportUse(TU, Found, "this frees memory that has already been freed");
+  }
+
+  /// After the first use, the others follow from it.
+  bool isFirstUse(const Reading &Pointer) {
+    const Activation *Freeing = Pointer.Now.EndedIn;
+    return Reported
+        .insert({Pointer.Now.EndedBy, Freeing ? Freeing->Site : nullptr})
+        .second;
+  }
+
+  void reportSuperfluous(Unit &TU, const Expr *First, const Release &Second) {
+    const Activation *Outermost = Second.Context;
+    while (Outermost->Caller)
+      Outermost = Outermost->Caller;
+    Report &Entry =
+        report(First, formatv("this frees memory that {0} frees again later",
+                              Outermost->Callee->isOverloadedOperator()
+                                  ? "its owner"
+                                  : quote(Outermost->Callee)));
+    if (First != Second.Pointer.Now.EndedBy)
+      Entry.notes(traceEnd(TU, Second.Pointer));
+    Entry.note(Second.Node->getBeginLoc(), "it is freed again here")
+        .notes(traceCalls(TU, Second, Second.Node))
+        .notes(trace(TU, Second.Pointer));
   }
 
   template <typename EventKind>
   void reportUse(Unit &TU, const Fault<EventKind> &Found, std::string Message) {
     const Reading &Pointer = Found.Seen.Pointer;
-    // After the first use, the others follow from it.
-    const Activation *Freeing = Pointer.Now.EndedIn;
-    if (!Reported
-             .insert({Pointer.Now.EndedBy, Freeing ? Freeing->Site : nullptr})
-             .second)
+    if (!isFirstUse(Pointer))
       return;
+    const Activation *Freeing = Pointer.Now.EndedIn;
     const Expr *Copy = Freeing && isa<CXXDestructorDecl>(Freeing->Callee)
                            ? Pointer.Now.CopiedBy
                            : nullptr;
