@@ -30,6 +30,7 @@
   RULE(SymbolMisuse)                                                           \
   RULE(ThreadIndex)                                                            \
   RULE(UninitializedMemory)                                                    \
+  RULE(UnsetPointer)                                                           \
   RULE(UseAfterFree)                                                           \
   RULE(WarpMask)                                                               \
   RULE(DefaultStream)                                                          \

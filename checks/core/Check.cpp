@@ -1,4 +1,5 @@
 #include "checks/core/Check.h"
+#include "checks/core/linking/Elsewhere.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <set>
@@ -84,14 +85,18 @@ void Check::analyse(ASTContext &AST) {
   // The checks of one file keep its Unit alive between them.
   thread_local std::weak_ptr<Unit> Latest;
   Shared = Latest.lock();
-  if (!Shared || &Shared->AST != &AST)
+  if (!Shared || &Shared->AST != &AST) {
     Latest = Shared = std::make_shared<Unit>(AST, Context->getOptions());
+    Shared->get<Elsewhere>().Source = Owner->others();
+  }
   inspect(*Shared);
 
   llvm::MapVector<SourceLocation, SmallVector<Report *, 1>> ByPlace;
-  for (Report &Entry : Reports)
+  for (Report &Entry : Reports) {
+    bringHome(Entry);
     if (Shared->isUsers(Entry.Loc))
       ByPlace[Entry.Loc].push_back(&Entry);
+  }
   llvm::StringSet<> Offered;
   for (auto &[Loc, Repeats] : ByPlace) {
     Report &First = *Repeats.front();
@@ -110,6 +115,26 @@ void Check::analyse(ASTContext &AST) {
   Reports.clear();
   Resolved.clear();
   Owner->endFile();
+}
+
+/// A fault in another unit's code is reported where this unit brings it about.
+void Check::bringHome(Report &Entry) {
+  const Elsewhere &Others = Shared->get<Elsewhere>();
+  if (Entry.Loc.isInvalid() || !Others.holds(Entry.Loc))
+    return;
+  std::vector<Note> &Notes = Entry.Found.Notes;
+  const auto Own = llvm::find_if(Notes, [&](const Note &Each) {
+    return !Each.Where.Path.empty() && !Others.holds(Each.Where.Path);
+  });
+  Entry.Loc = {};
+  if (Own == Notes.end())
+    return;
+  const Location Fault = std::exchange(Entry.Found.Where, Own->Where);
+  Entry.Loc = Shared->rangeOf(Own->Where.Path, Own->Where.Offset, 0).getBegin();
+  Entry.Share = nullptr;
+  Notes.erase(Own);
+  llvm::erase_if(Notes, [&](const Note &Each) { return Each.Where == Fault; });
+  Notes.insert(Notes.begin(), {Fault, "it goes wrong here"});
 }
 
 void Check::settleFix(Report &Entry) {

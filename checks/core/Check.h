@@ -10,6 +10,7 @@
 #include "checks/core/Doubts.h"
 #include "checks/core/Rule.h"
 #include "checks/core/Unit.h"
+#include "checks/core/linking/Exchange.h"
 #include <deque>
 
 namespace clang::cudatidy {
@@ -24,6 +25,8 @@ public:
   virtual bool mergesClaims() const { return false; }
   /// Whether a fix may edit files other than the main one.
   virtual bool editsHeaders() const { return true; }
+  /// Null if it knows of no other units.
+  virtual OtherUnits *others() { return nullptr; }
   virtual void take(Claim Share) {}
   /// Called right after the finding went to the diagnostics engine. Compile
   /// errors inside Explained are consequences of the mistake it reports.
@@ -98,6 +101,7 @@ protected:
   void contribute(const Claim &Share);
 
 private:
+  void bringHome(Report &Entry);
   void absorbRepeats(Report &First, ArrayRef<Report *> Repeats);
   void settleFix(Report &Entry);
   void emit(Report &Entry, bool WithFix);

@@ -1,6 +1,7 @@
 #include "checks/core/Doubts.h"
 #include "checks/core/Conditionals.h"
 #include "checks/core/Mentions.h"
+#include "checks/core/linking/Elsewhere.h"
 
 namespace clang::cudatidy {
 
@@ -133,6 +134,10 @@ std::optional<Note> doubtAbout(Unit &TU, SourceLocation Loc,
         Sign.isValid())
       return Note{TU.locate(Sign), "the fix is unsafe: " + quote(Helper) +
                                        " may have callers that were not seen"};
+  for (const Note &Each : Facts.Notes)
+    if (TU.get<Elsewhere>().holds(Each.Where.Path))
+      return Note{Each.Where, "the fix is unsafe: it rests on another file, "
+                              "which another build may replace"};
   const RawToken *Fixed = TU.Raw.at(Loc);
   if (!Fixed)
     return std::nullopt;

@@ -1,4 +1,5 @@
 #include "checks/rewrite/Editor.h"
+#include "checks/core/linking/Elsewhere.h"
 #include "checks/cuda/calls/Effects.h"
 #include "clang/Index/USRGeneration.h"
 #include "clang/Lex/Lexer.h"
@@ -8,6 +9,8 @@ namespace clang::cudatidy {
 
 static constexpr llvm::StringLiteral InMacro =
     "this code comes from the body of a macro";
+static constexpr llvm::StringLiteral InOtherUnit =
+    "this code is part of another file";
 
 Editor::Editor(Unit &TU, std::string Title) : TU(TU) {
   Share.Title = std::move(Title);
@@ -38,6 +41,8 @@ std::string Editor::keep(const Expr *Value) {
   const StringRef Text = TU.text(Value->getSourceRange());
   if (Text.empty())
     decline(Value->getBeginLoc(), InMacro.str());
+  else if (TU.get<Elsewhere>().standIn(Value))
+    decline(Value->getBeginLoc(), InOtherUnit.str());
   return Text.str();
 }
 
@@ -73,6 +78,10 @@ void Editor::add(CharSourceRange Range, SourceLocation Near, Pieces Items,
       decline(Near,
               Range.isInvalid() ? InMacro.str() : "this is in a system header",
               std::move(Item.When));
+    return;
+  }
+  if (TU.get<Elsewhere>().holds(Range.getBegin())) {
+    decline(Near, InOtherUnit.str());
     return;
   }
   const StringRef Code =

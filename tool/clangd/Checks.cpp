@@ -5,6 +5,7 @@
 #include "tool/clangd/DiagnosticFilter.h"
 #include "tool/clangd/HeldErrors.h"
 #include "tool/clangd/Preamble.h"
+#include "tool/driver/cache/Latest.h"
 #include "tool/driver/project/Configuration.h"
 
 namespace clang::cudatidy {
@@ -14,7 +15,9 @@ class EditorHost : public Host {
 public:
   std::string MainFile;
   std::vector<Location> Explained;
+  std::optional<LatestAnswers> Others;
 
+  OtherUnits *others() override { return &Others.emplace(MainFile); }
   bool editsHeaders() const override { return false; }
   void take(Finding Found, ArrayRef<Location> Ranges) override {
     // clangd shows a finding only if it, or a note of it, is in the open file.

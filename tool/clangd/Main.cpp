@@ -1,6 +1,7 @@
 // clangd, with the checks linked in.
 
 #include "tool/clangd/Checks.h"
+#include "tool/driver/system/Installation.h"
 
 namespace clang::clangd {
 
@@ -25,6 +26,7 @@ std::unique_ptr<SymbolIndex, NoOwner> getClient(StringRef, StringRef) {
 
 int main(int Count, char **Arguments) {
   using namespace clang;
+  cudatidy::shareCacheWithCommandLine();
   const tidy::ClangTidyModuleRegistry::Add<cudatidy::EditorModule> Registration(
       "cuda-tidy", "Finds host/device misuse in CUDA and Thrust.");
   return clangd::clangdMain(Count, Arguments);

@@ -119,6 +119,8 @@ Value<Dump>
                                  "What the code does with memory"),
                       clEnumValN(Dump::Kernels, "kernels",
                                  "The model of each kernel, and its launches"),
+                      clEnumValN(Dump::Summaries, "summaries",
+                                 "What each file tells the others"),
                       clEnumValN(Dump::Time, "time",
                                  "Where the time goes, as a Chrome trace")));
 Value Explain("explain", "check", Reports, "Print a check's page, and exit");
@@ -137,6 +139,8 @@ Value<unsigned> CacheSize("cache-size", "MB", Speed,
 Flag NoCache("no-cache", Speed, "Read and keep nothing between runs");
 Flag FullParse("full-parse", Speed,
                "Parse every file alone, with all library function bodies");
+Flag SingleFile("single-file", Speed,
+                "Check each file with no knowledge of the others");
 Flag Stats("stats", Speed,
            "Say how each file was analysed, and where that fell short");
 
@@ -234,6 +238,7 @@ Expected<Options> Options::parse(ArrayRef<const char *> Arguments) {
 
   Read.Selected.Excludes = Excludes;
   Read.Selected.ChangedSince = ChangedSince.given();
+  Read.Wanted.IsSingleFile = SingleFile;
   Read.ListsChecks = ListChecks;
   Read.DumpsConfig = DumpConfig;
   Read.Explain = cudatidy::Explain.given();

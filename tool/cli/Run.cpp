@@ -15,20 +15,26 @@ static std::string counted(size_t Count, StringRef One, StringRef Many) {
   return llvm::formatv("{0} {1}", Count, Count == 1 ? One : Many);
 }
 
-static void printRoutes(ArrayRef<FileResult> Results, const Options &Asked) {
+static StringRef describe(Route Way) {
+  return Way == Route::Cached         ? "cached"
+         : Way == Route::SharedHeader ? "parsed with a shared header"
+                                      : "parsed alone";
+}
+
+static void printRoutes(ArrayRef<FileResult> Results, const Linter &Lint,
+                        const Options &Asked) {
   const Summary Names({}, {}, Asked.Wanted.Paths);
   for (const FileResult &Result : Results) {
-    llvm::errs() << Names.shown(Result.Path) << ": "
-                 << (Result.Way == Route::Cached ? "cached"
-                     : Result.Way == Route::SharedHeader
-                         ? "parsed with a shared header"
-                         : "parsed alone")
+    llvm::errs() << Names.shown(Result.Path) << ": " << describe(Result.Way)
                  << '\n';
     for (const auto &[Name, Where] : Result.Limits)
       llvm::errs() << llvm::formatv(
           "  {0}:{1}:{2}: cut short by the limit on {3}\n",
           Names.shown(Where.Path), Where.Line, Where.Column, Name);
   }
+  for (const auto &[Path, Way] : Lint.Summarised)
+    llvm::errs() << Names.shown(Path) << ": summarised, " << describe(Way)
+                 << '\n';
 }
 
 static void printDropped(const Summary &Run, const Fixed &State) {
@@ -187,7 +193,7 @@ Expected<ExitStatus> run(Project Checked, const Options &Asked) {
       Cache::open(Asked.CacheFolder, Asked.KeepsCache, Asked.CacheBytes);
   if (!Store)
     return Store.takeError();
-  Linter Lint(**Store, Asked.Crew,
+  Linter Lint(**Store, Asked.Crew, *Checked.Around,
               [&](FileResult &Result, const Job &Task, const Overlay &Texts) {
                 Whole->Excluded.enforce(Result, Task);
                 Known.hideKnown(Result, Texts);
@@ -202,7 +208,7 @@ Expected<ExitStatus> run(Project Checked, const Options &Asked) {
       llvm::to_vector(llvm::make_pointer_range(Checked.Jobs)), Asked.Parsed);
   State.Remaining = Merge.merge(State.Results);
   if (Asked.ShowsStats)
-    printRoutes(State.Results, Asked);
+    printRoutes(State.Results, Lint, Asked);
   printLeftOut(Checked, Asked);
   if (wasInterrupted())
     return report(State, Asked, *Whole, Known);

@@ -5,9 +5,9 @@
 
 namespace clang::cudatidy {
 
-static bool changesInputOf(const Finding &Found, const FileResult &Result) {
+static bool changesAnyOf(const Finding &Found, ArrayRef<std::string> Files) {
   return llvm::any_of(Found.Remedy->Edits, [&](const Edit &Each) {
-    return llvm::is_contained(Result.UserFiles, Each.Path);
+    return llvm::is_contained(Files, Each.Path);
   });
 }
 
@@ -48,12 +48,11 @@ void FixLoop::takeStock(Fixed &State) {
   }
 }
 
-static std::string keyOfTexts(const FileResult &Result, const Overlay &Texts) {
-  std::vector<std::string> Read;
-  for (const std::string &Path : Result.UserFiles)
-    if (const auto Text = Texts.find(Path); Text != Texts.end())
-      llvm::append_values(Read, Path, Text->second);
-  return Cache::keyOf(Read);
+std::vector<std::string> FixLoop::filesOf(size_t Job,
+                                          const FileResult &Result) const {
+  std::vector<std::string> Files = Result.UserFiles;
+  llvm::append_range(Files, Behind[Job]);
+  return Files;
 }
 
 std::vector<FileResult> FixLoop::recheck(std::vector<FileResult> Results,
@@ -63,13 +62,14 @@ std::vector<FileResult> FixLoop::recheck(std::vector<FileResult> Results,
     std::vector<const Job *> Stale;
     for (auto &&[Index, Task, Result] :
          llvm::enumerate(Checked.Jobs, Results)) {
+      const std::vector<std::string> Read = filesOf(Index, Result);
       if (std::max(Depths[Index], AtLeast) != Parsed ||
-          llvm::none_of(Result.UserFiles, [&](const std::string &Path) {
+          llvm::none_of(Read, [&](const std::string &Path) {
             return Changed.contains(Path);
           }))
         continue;
       auto &[Key, Known] = Latest[{Index, Parsed}];
-      if (const std::string Now = keyOfTexts(Result, Texts);
+      if (const std::string Now = keyOfTexts(Read, Texts);
           std::exchange(Key, Now) == Now)
         Result = Known;
       else
@@ -123,8 +123,9 @@ llvm::Error FixLoop::applyMost(Batch Fixes, Fixed &State) {
          llvm::enumerate(State.Results, Results))
       if (auto Brought = harmIn(Job, Before, After, Trial)) {
         Harm = std::move(Brought);
+        const std::vector<std::string> Read = filesOf(Job, Before);
         llvm::erase_if(Innocent, [&](const Finding *Found) {
-          return changesInputOf(*Found, Before);
+          return changesAnyOf(*Found, Read);
         });
       }
     if (!Harm) {
@@ -236,6 +237,8 @@ bool FixLoop::deepenWhereBroken(const Fixed &State,
 
 Expected<Fixed> FixLoop::run(std::vector<FileResult> Results, Depth Parsed) {
   Depths.assign(Results.size(), Parsed);
+  for (const Job &Task : Checked.Jobs)
+    Behind.push_back(Lint.filesBehind(Task));
   for (;;) {
     Fixed State{{}, {}, Results};
     bool IsSettled = false;

@@ -64,6 +64,8 @@ private:
                          std::vector<FileResult> &Originals);
   /// Sets Remaining and Dropped from the results.
   void takeStock(Fixed &State);
+  /// The user's files that a job's result rests on.
+  std::vector<std::string> filesOf(size_t Job, const FileResult &Result) const;
   /// Checks again the jobs that read one of these files.
   std::vector<FileResult> recheck(std::vector<FileResult> Results,
                                   const std::set<std::string> &Changed,
@@ -82,6 +84,8 @@ private:
   bool IsCycling = false;
   /// For each job, how far it is parsed between passes.
   std::vector<Depth> Depths;
+  /// For each job, the files of the units whose summaries it uses.
+  std::vector<std::vector<std::string>> Behind;
   /// The last result of each job at each depth, and the key of its texts. When
   /// a batch is narrowed down, most files come round again as they were.
   std::map<std::pair<size_t, Depth>, std::pair<std::string, FileResult>> Latest;

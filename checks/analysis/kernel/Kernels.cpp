@@ -1,4 +1,5 @@
 #include "checks/analysis/kernel/Kernels.h"
+#include "checks/analysis/kernel/Sharing.h"
 #include "checks/analysis/kernel/Trials.h"
 #include "checks/analysis/kernel/launch/Alignment.h"
 #include "checks/core/Limits.h"
@@ -23,6 +24,11 @@ std::optional<int64_t> volumeOf(const Extent &Sizes) {
   return Product;
 }
 
+static const FunctionDecl *definitionOf(const FunctionDecl *Kernel) {
+  const FunctionDecl *Body = Kernel->getDefinition();
+  return Body ? Body : Kernel->getCanonicalDecl();
+}
+
 Kernels::Kernels(Unit &TU) : TU(TU) {
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>())
     if (isKernel(Function) && !Function->isTemplated() &&
@@ -30,32 +36,44 @@ Kernels::Kernels(Unit &TU) : TU(TU) {
         TU.get<Sides>().isParsedFor(Side::Device, Function) &&
         Launches.try_emplace(Function).second)
       Functions.push_back(Function);
-  for (const LaunchUse &Start : TU.get<MemoryFacts>().Launches)
-    if (const auto Known = Launches.find(Start.Site.Callee->getDefinition());
-        Known != Launches.end())
-      Known->second.push_back(&Start);
+  for (const LaunchUse &Start : TU.get<MemoryFacts>().Launches) {
+    const FunctionDecl *Kernel = definitionOf(Start.Site.Callee);
+    if (!Kernel->isDefined())
+      Borrowed.insert(Kernel);
+    if (!Kernel->isDefined() || Launches.contains(Kernel))
+      Launches[Kernel].push_back(&Start);
+  }
 }
 
-const Kernels::Entry *Kernels::entryOf(const FunctionDecl *Kernel) {
+bool Kernels::lower(const FunctionDecl *Kernel, Entry &Made) {
   // Some libraries have hundreds of instances of one long kernel.
   constexpr uint64_t WorkPerTemplate = 12'000'000;
   constexpr uint64_t WorkPerNode = 200;
-  if (const auto Known = Entries.find(Kernel); Known != Entries.end())
-    return &Known->second;
-  if (!Launches.contains(Kernel))
-    return nullptr;
   uint64_t &Done = Work[Kernel->getLocation()];
   if (Done > WorkPerTemplate) {
     TU.get<Limits>().note(Limit::Instances, Kernel, Kernel->getLocation());
-    return nullptr;
+    return false;
   }
   const llvm::TimeTraceScope Timed("LowerKernel");
-  Entry &Made = Entries[Kernel];
-  Made.Code = kernel::lower(Kernel, TU);
-  Done += WorkPerNode * Made.Code->Effort;
+  Made.Code = Borrowed.contains(Kernel)
+                  ? kernel::borrow(Kernel, TU, Made.Faulty)
+                  : kernel::lower(Kernel, TU);
+  if (Made.Code)
+    Done += WorkPerNode * Made.Code->Effort;
+  return Made.Code != nullptr;
+}
+
+const Kernels::Entry *Kernels::entryOf(const FunctionDecl *Kernel) {
+  Kernel = definitionOf(Kernel);
+  if (const auto Known = Entries.find(Kernel); Known != Entries.end())
+    return &Known->second;
+  Entry Lowered;
+  if (!Launches.contains(Kernel) || !lower(Kernel, Lowered))
+    return nullptr;
+  Entry &Made = Entries[Kernel] = std::move(Lowered);
   kernel::Model &Model = Made.Code->Kernel;
   for (kernel::Input &Each : Model.Inputs)
-    Each.IsAligned =
+    Each.IsAligned |=
         Each.Given && Each.IsInteger &&
         Kernel->getParamDecl(Each.Given->Argument)
             ->getType()
@@ -77,10 +95,19 @@ bool Kernels::isFaultOfLaunch(const KernelFault &Seen) {
   return Bytes && dynamicUseOf(*Start).Bytes > *Bytes;
 }
 
+/// Whether a fault is one that the kernel's own unit has not judged.
+static bool isNews(const KernelFault &Seen, uint64_t Faulty) {
+  // Only that unit sees whether the code around the launch minds a remainder.
+  return Seen.launch() && !(Faulty & kernel::bitsOf(Seen.Is)) &&
+         !(Seen.Is == FaultKind::GridRoundsDown &&
+           Seen.launch()->isElsewhere());
+}
+
 void Kernels::analyse() {
   if (std::exchange(IsAnalysed, true))
     return;
-  for (const FunctionDecl *Kernel : Functions) {
+  for (const FunctionDecl *Kernel :
+       llvm::concat<const FunctionDecl *const>(Functions, Borrowed)) {
     const llvm::TimeTraceScope Timed(
         "Kernel", [&] { return Kernel->getQualifiedNameAsString(); });
     const Entry *Known = entryOf(Kernel);
@@ -94,9 +121,15 @@ void Kernels::analyse() {
     if (Found.Untried)
       TU.get<Limits>().note(Limit::KernelLaunches, Kernel,
                             Found.Untried->Node->getBeginLoc());
-    for (kernel::Fault &Each : Found.All)
-      if (KernelFault Made{std::move(Each), &Code}; !isFaultOfLaunch(Made))
+    const bool IsBorrowed = Borrowed.contains(Kernel);
+    for (kernel::Fault &Each : Found.All) {
+      KernelFault Made{std::move(Each), &Code};
+      if (!IsBorrowed)
+        Entries[Kernel].Faulty |= kernel::bitsOf(Made.Is);
+      if ((!IsBorrowed || isNews(Made, Known->Faulty)) &&
+          !isFaultOfLaunch(Made))
         Faults.push_back(std::move(Made));
+    }
     for (const auto &[At, Does] : Found.Wraps)
       Wraps[Code.expressionAt(At)] |= Does;
   }
@@ -116,10 +149,14 @@ const llvm::DenseMap<const Expr *, bool> &Kernels::wraps() {
   return Wraps;
 }
 
-DynamicUse Kernels::dynamicUseOf(const LaunchUse &Start) {
+const Kernels::Entry *Kernels::judged(const FunctionDecl *Kernel) {
   // This comes first, so that the budget is spent in the same order.
   analyse();
-  const Entry *Known = entryOf(Start.Site.Callee->getDefinition());
+  return entryOf(Kernel);
+}
+
+DynamicUse Kernels::dynamicUseOf(const LaunchUse &Start) {
+  const Entry *Known = judged(Start.Site.Callee);
   if (!Known ||
       llvm::none_of(Known->Code->Kernel.Buffers, [](const auto &Each) {
         return Each.Is == kernel::Buffer::Kind::Dynamic;

@@ -60,19 +60,26 @@ public:
   struct Entry {
     std::unique_ptr<kernel::Lowered> Code;
     std::vector<kernel::Binding> Bindings;
+    /// A bit for each kind of fault that its own unit finds.
+    uint64_t Faulty = 0;
   };
   /// The definitions of the kernels, with the instances of templates.
   ArrayRef<const FunctionDecl *> all() const { return Functions; }
-  /// Null if its template has used up its budget.
+  /// Null if its template has used up its budget, or no unit defines it.
   const Entry *entryOf(const FunctionDecl *Kernel);
+  /// The same, once the faults are known.
+  const Entry *judged(const FunctionDecl *Kernel);
 
 private:
   void analyse();
+  bool lower(const FunctionDecl *Kernel, Entry &Made);
   bool isFaultOfLaunch(const KernelFault &Seen);
 
   Unit &TU;
   Atoms Spare;
   std::vector<const FunctionDecl *> Functions;
+  /// Those that are launched here, and defined in another unit.
+  llvm::SetVector<const FunctionDecl *> Borrowed;
   llvm::DenseMap<const FunctionDecl *, SmallVector<const LaunchUse *>> Launches;
   std::map<const FunctionDecl *, Entry> Entries;
   /// For all the instances of a template together.

@@ -52,6 +52,10 @@ std::vector<Note> KernelFault::trail(Unit &TU) const {
   if (launch())
     Notes.push_back({TU.locate(launch()->Node->getBeginLoc()),
                      quote(Code->Function) + " is launched here"});
+  if (launch() && launch()->isElsewhere())
+    for (const Activation *Each = launch()->Context; Each; Each = Each->Caller)
+      Notes.push_back({TU.locate(Each->Site->getBeginLoc()),
+                       quote(Each->Callee) + " is called here"});
   return Notes;
 }
 

@@ -213,9 +213,8 @@ Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
                           [&](size_t Each) { return Site.writes(Each); }))
       for (const Value &Inner : Heap.pointersIn(Given, std::nullopt))
         Mem.giveAway(Inner);
-    if (const Space Where = Heap.readingOf(Given).space();
-        Writes && Site.returnsEarly() && Site.Node->getType()->isVoidType() &&
-        (Where == Space::Managed || Where == Space::Pinned))
+    if (Writes && Site.returnsEarly() && Site.Node->getType()->isVoidType() &&
+        Mem.mayRace(Given, Site.Node))
       Mem.start({{Site.Node, Mem.Context, StreamNode, true}, Given}, Stream);
     // This returns a pair of iterators.
     if (Index == 0 && Site.Row->Name == "minmax_element")

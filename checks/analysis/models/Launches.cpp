@@ -2,6 +2,7 @@
 
 #include "checks/analysis/models/Models.h"
 #include "checks/analysis/models/shared/DeviceRun.h"
+#include "checks/analysis/summary/replay/Replay.h"
 
 namespace clang::cudatidy {
 
@@ -107,7 +108,7 @@ void LaunchModel::launch(const Launch &Start) {
   Run.Threads = Seen.Block;
   Run.Stream = Stream;
   Run.StreamNode = Start.Stream;
-  Facts.Launches.push_back(std::move(Seen));
+  Facts.Launches.push_back(Seen);
   if (Values.size() != Start.Callee->getNumParams()) {
     // The arguments are in an array that cannot be read.
     const Call Written = *callOf(Start.Node);
@@ -120,6 +121,9 @@ void LaunchModel::launch(const Launch &Start) {
     Mem.callUnseen(nullptr, Values);
     return;
   }
+
+  if (!Start.isRejected() && replayLaunch(Mem, Seen, Values, Stream))
+    return;
 
   for (const auto &[Given, Argument, Parameter] :
        llvm::zip(Values, Start.Arguments, Start.Callee->parameters())) {

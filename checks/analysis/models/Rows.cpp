@@ -148,7 +148,10 @@ void RowModel::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
   const bool HasStream = Site.Api->position(Role::Stream) >= 0;
   const bool Queues =
       Does == Effect::Compute || (HasStream && !isDoneByHost(Site, Arguments));
-  if (HasStream && !Queues)
+  // The caller's memory may be of a kind that makes the copy wait.
+  const bool MayWait = Does == Effect::Copy && To.Target && To.Target->From &&
+                       kindSaysDevice(Site, Role::Destination, TU.AST) != true;
+  if (HasStream && (!Queues || MayWait))
     Now.Running.waitFor(Stream);
   else if (!HasStream && (Does == Effect::Copy ||
                           (Does == Effect::Set &&
@@ -167,8 +170,7 @@ void RowModel::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
                    Does == Effect::HostAccess ? Access::By::Host
                                               : Access::By::Transfer,
                    Bytes, Reads, Writes, Site.Node);
-    if (const Space Where = Heap.readingOf(Pointer).space();
-        Queues && (Where == Space::Pinned || Where == Space::Managed))
+    if (Queues && Mem.mayRace(Pointer, Site.Node))
       Mem.start({{Site.Node, Mem.Context, Site[Role::Stream], Writes},
                  Pointer,
                  strideOf(Site, Arguments, Index) == 1 ? Bytes : Term(1)},
@@ -286,7 +288,7 @@ Value RowModel::apply(const ApiCall &Site, ArrayRef<Value> Arguments) {
     break;
   case Effect::Query:
     if (Pointer.Target)
-      Pointer.Target->Where = Space::Unknown;
+      Machine::noteQuery(Pointer.Target);
     break;
   case Effect::Reset:
     Now.Conditions = {};

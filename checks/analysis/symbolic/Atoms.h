@@ -30,6 +30,7 @@ public:
   /// taken to be wide enough, unless the term is a constant.
   Term convert(const Term &Number, Width Type);
 
+  const std::deque<Atom> &all() const { return All; }
   /// The Id of the latest atom.
   unsigned latest() const { return All.size(); }
 

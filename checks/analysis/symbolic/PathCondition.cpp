@@ -16,18 +16,24 @@ PathCondition::facts() const {
   return Found;
 }
 
-void PathCondition::assume(const Term &Tested, bool Holds, Arena &Facts) {
+void PathCondition::assume(const Term &Tested, bool Holds, Arena &Facts,
+                           bool IsFlag) {
   const Operation *Test = Tested.operation();
   if (Test && (Test->Is == BO_EQ || Test->Is == BO_NE))
-    return assume(Test->Left - Test->Right, Holds == (Test->Is == BO_NE),
-                  Facts);
-  Fact Added{Tested, Holds ? Says::NotZero : Says::Zero, Latest,
-             Latest ? Latest->Position + 1 : 0};
+    return assume(Test->Left - Test->Right, Holds == (Test->Is == BO_NE), Facts,
+                  IsFlag);
+  Fact Added{Tested, Holds ? Says::NotZero : Says::Zero, IsFlag};
   if (Test && Test->Is == BO_LT) {
     Added.About =
         Holds ? Test->Right - Test->Left - 1 : Test->Left - Test->Right;
     Added.That = Says::NotNegative;
   }
+  add(std::move(Added), Facts);
+}
+
+void PathCondition::add(Fact Added, Arena &Facts) {
+  Added.Earlier = Latest;
+  Added.Position = Latest ? Latest->Position + 1 : 0;
   Latest = new (Facts.Allocate()) Fact(std::move(Added));
 }
 
@@ -113,6 +119,17 @@ std::optional<bool> PathCondition::truthOf(const Term &Tested) const {
           }))
     return true;
   return std::nullopt;
+}
+
+std::optional<bool> PathCondition::truthOf(const Fact &Tested) const {
+  if (Tested.That != Says::NotNegative) {
+    const std::optional<bool> IsSet = truthOf(Tested.About);
+    return IsSet ? std::optional(*IsSet == (Tested.That == Says::NotZero))
+                 : std::nullopt;
+  }
+  const Interval Values = valuesOf(Tested.About);
+  return Values.High < 0 || Values.Low >= 0 ? std::optional(Values.Low >= 0)
+                                            : std::nullopt;
 }
 
 std::optional<Term> PathCondition::upperBound(const Term &Number,

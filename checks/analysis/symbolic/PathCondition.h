@@ -17,18 +17,23 @@ public:
 
     Term About;
     Says That;
-    const Fact *Earlier;
-    unsigned Position;
+    /// It selects a mode, and does not just check a size.
+    bool IsFlag = false;
+    const Fact *Earlier = nullptr;
+    unsigned Position = 0;
   };
   using Arena = llvm::SpecificBumpPtrAllocator<Fact>;
 
   /// Goes on where a term, which may be a comparison, is true or is not.
-  void assume(const Term &Tested, bool Holds, Arena &Facts);
+  void assume(const Term &Tested, bool Holds, Arena &Facts,
+              bool IsFlag = false);
+  void add(Fact Added, Arena &Facts);
   /// Keeps what held before the two paths parted.
   void join(PathCondition Other);
 
   /// Whether a term is other than zero, if that is decided.
   std::optional<bool> truthOf(const Term &Tested) const;
+  std::optional<bool> truthOf(const Fact &Tested) const;
   Interval valuesOf(const Term &Number) const;
   /// The most that a number can be, in terms of the unknowns up to an Id.
   std::optional<Term> upperBound(const Term &Number, unsigned Id) const;

@@ -94,6 +94,8 @@ bool AlgorithmCall::isIterator(size_t Index) const {
 }
 
 Side AlgorithmCall::side() const {
+  if (KnownSide)
+    return *KnownSide;
   if (IsStd)
     return Side::Host;
   if (Policy)

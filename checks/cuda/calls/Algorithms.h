@@ -15,6 +15,8 @@ struct AlgorithmCall : Call {
   /// The execution policy, which is not in Arguments.
   const Expr *Policy = nullptr;
   ArrayRef<Operand> Form;
+  /// For a call in another unit, whose types are not known here.
+  std::optional<Side> KnownSide;
 
   Operand operand(size_t Index) const {
     return Index < Form.size() ? Form[Index] : Operand::Other;

@@ -1,7 +1,14 @@
 #include "checks/cuda/calls/RuntimeApi.h"
+#include "checks/core/linking/Elsewhere.h"
 #include "checks/cuda/types/Types.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
 
 namespace clang::cudatidy {
+
+static constexpr llvm::StringLiteral WrapperPrefix = "wrapper:";
+
+CUDA_TIDY_FIELDS(ApiFunction, Name, Does, Roles, Allocator, Of)
 
 RuntimeApi::RuntimeApi(Unit &TU) : TU(TU) {
   addConfiguredRows("DeviceAllocators", Effect::Allocate, Family::Device);
@@ -12,6 +19,8 @@ RuntimeApi::RuntimeApi(Unit &TU) : TU(TU) {
   for (const Call &Site : All)
     if (const ApiFunction *Row = find(Site.Callee))
       Sites.push_back({Site, Row});
+    else if (const ApiFunction *Passed = wrapperElsewhere(Site.Callee))
+      Sites.push_back({Site, Passed});
   Registers = llvm::any_of(All, [](const Call &Site) {
     const ApiFunction *Row = libraryRowOf(Site.Callee);
     return Row && Row->Does == Effect::Register;
@@ -67,10 +76,47 @@ void RuntimeApi::addWrapper(const ApiCall &Inner) {
   if (!PassesMemory)
     return;
   const ApiFunction &Stored = Wrappers[Wrapper->getCanonicalDecl()] = Row;
+  Wrapped.emplace_back(Wrapper, Inner);
   for (const Expr *Use : TU.Code.references(Wrapper))
     if (const std::optional<Call> Site = callOf(TU.Code.writtenParent(Use));
         Site && Site->Name == Use)
       Sites.push_back({*Site, &Stored});
+}
+
+const ApiFunction *RuntimeApi::wrapperElsewhere(const FunctionDecl *Function) {
+  const bool TakesMemory =
+      llvm::any_of(Function->parameters(), [](const ParmVarDecl *Each) {
+        return Each->getType()->isPointerType();
+      });
+  const Answer *Given =
+      TakesMemory ? TU.get<Elsewhere>().askAbout(Function, WrapperPrefix)
+                  : nullptr;
+  const auto Row = Given ? unpack<ApiFunction>(Given->Body) : std::nullopt;
+  return Row ? &Wrappers.try_emplace(Function->getCanonicalDecl(), *Row)
+                    .first->second
+             : nullptr;
+}
+
+std::vector<Exported> RuntimeApi::exportWrappers() const {
+  Elsewhere &Others = TU.get<Elsewhere>();
+  std::vector<Exported> All;
+  for (const auto &[Wrapper, Inner] : Wrapped) {
+    const ApiFunction &Row = Wrappers.at(Wrapper->getCanonicalDecl());
+    // A caller cannot see that a size is changed on its way.
+    if (!Wrapper->isExternallyVisible() || Wrapper->isInlined() ||
+        llvm::any_of(Wrapper->parameters(), [&](const ParmVarDecl *Each) {
+          return !isOnlyRead(Each, TU);
+        }))
+      continue;
+    llvm::SetVector<unsigned> Asked;
+    const llvm::SaveAndRestore Logged(Others.Log, &Asked);
+    Others.askAbout(Inner.Callee, WrapperPrefix);
+    All.push_back({.Key = WrapperPrefix.str() + Others.keyOf(Wrapper),
+                   .Body = pack(Row),
+                   .Digest = llvm::xxh3_64bits(pack(Row)),
+                   .Asks = {Asked.begin(), Asked.end()}});
+  }
+  return All;
 }
 
 std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "checks/core/linking/Exchange.h"
 #include "checks/cuda/calls/Calls.h"
 #include "checks/cuda/libraries/Rows.h"
 
@@ -29,15 +30,20 @@ public:
   ArrayRef<ApiCall> calls() const { return Sites; }
   /// Whether the unit pins memory that was ordinary.
   bool registersMemory() const { return Registers; }
+  /// The rows of the wrappers that other units can call.
+  std::vector<Exported> exportWrappers() const;
 
 private:
   void addConfiguredRows(StringRef Setting, ApiFunction::Effect Does,
                          Family Allocator);
   void addWrapper(const ApiCall &Inner);
+  const ApiFunction *wrapperElsewhere(const FunctionDecl *Function);
 
   Unit &TU;
   llvm::StringMap<ApiFunction> Configured;
   std::map<const FunctionDecl *, ApiFunction> Wrappers;
+  /// Each of the unit's own, and the call in it.
+  std::vector<std::pair<const FunctionDecl *, ApiCall>> Wrapped;
   std::vector<ApiCall> Sites;
   bool Registers = false;
 };

@@ -1,5 +1,6 @@
 #include "checks/cuda/uses/KernelAttributes.h"
 #include "checks/core/Mentions.h"
+#include "checks/core/linking/Elsewhere.h"
 #include "checks/cuda/calls/Calls.h"
 #include "clang/AST/Attr.h"
 
@@ -57,7 +58,7 @@ static bool setsNoLimit(StringRef Api) {
 
 std::optional<int64_t> mostSetTo(KernelAttribute Wanted,
                                  const FunctionDecl *Kernel, Unit &TU) {
-  if (hasUnseenMentions(Kernel, TU))
+  if (TU.get<Elsewhere>().standIn(Kernel) || hasUnseenMentions(Kernel, TU))
     return std::nullopt;
   int64_t Most = 0;
   for (const Expr *Use : TU.Code.references(Kernel)) {

@@ -1,6 +1,7 @@
 #include "checks/analysis/memory/facts/ElementCounts.h"
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
+#include "checks/analysis/memory/facts/SidesInUse.h"
 #include "checks/analysis/memory/facts/SizedCalls.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/types/ExecutionSpace.h"
@@ -45,13 +46,22 @@ private:
         inspectAllocation(TU, Use, ByBound);
     inspectCounts(TU);
     for (const auto &Found : faults(Facts.Accesses, [&](const Access &Use) {
-           return Sized->find(Use.Site) && Use.overruns() && !Use.IsGuarded &&
+           return isSizedCall(Use) && Use.overruns() && !Use.IsGuarded &&
                   Use.Pointer.Now.Size != Term() &&
                   !Reported.contains(Use.Site) &&
+                  !Reported.contains(
+                      dyn_cast<Expr>(outermostSite(Use.Site, Use.Context))) &&
                   !Reported.contains(Use.Pointer.Target->Origin) &&
                   !isAddressOfHolder(Use.Node);
          }))
       reportOverrun(TU, Found);
+  }
+
+  bool isSizedCall(const Access &Use) const {
+    const std::optional<Call> Site = callOf(Use.Site);
+    const ApiFunction *Row =
+        Site && Use.isElsewhere() ? libraryRowOf(Site->Callee) : nullptr;
+    return Row ? Row->isCuda() : Sized->find(Use.Site) != nullptr;
   }
 
   void inspectSymbol(Unit &TU, const SizedCall &Given, const Expr *Symbol) {
@@ -249,12 +259,12 @@ private:
 
   void reportOverrun(Unit &TU, const Fault<Access> &Found) {
     const Access &Use = Found.Seen;
-    const SizedCall &Given = *Sized->find(Use.Site);
     const auto Bytes = Use.Bytes->constant();
     const auto Room = (*Use.Pointer.Now.Size - *Use.Pointer.Number).constant();
     Report &Entry =
         report(Found.Where,
-               formatv("{0} {1} past the end of {2}{3}", Given.Site->Api->Name,
+               formatv("{0} {1} past the end of {2}{3}",
+                       libraryRowOf(callOf(Use.Site)->Callee)->Name,
                        Use.Writes ? "writes" : "reads", TU.quote(Use.Node),
                        Bytes && Room
                            ? formatv(": {0} bytes, where there are {1}", *Bytes,
@@ -262,7 +272,10 @@ private:
                                  .str()
                            : ""))
             .notes(trace(TU, Found, Use.Pointer));
-    if (!Found.isInPlace() || !Given.SizeOf || Given.Element.isNull())
+    if (!Found.isInPlace() || Use.isElsewhere())
+      return;
+    const SizedCall &Given = *Sized->find(Use.Site);
+    if (!Given.SizeOf || Given.Element.isNull())
       return;
     // Only a wrong type says which of the two sizes is the mistake.
     if (*Use.Bytes * Given.ElementSize !=

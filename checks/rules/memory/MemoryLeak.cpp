@@ -12,12 +12,30 @@ struct Released {
     for (const Release &End : TU.get<MemoryFacts>().Releases) {
       Targets.insert(End.Pointer.Target);
       Holders.insert(End.Pointer.Target->Holder);
+      const Stmt *Outermost = End.Node;
+      for (const Activation *Each = End.Context; Each; Each = Each->Caller)
+        Outermost = Each->Site;
+      if (End.By <= Family::Pinned && End.Pointer.is(Memory::Kind::Allocation))
+        Tidied[TU.Code.function(Outermost)].insert(End.Pointer.Target);
     }
+    for (const Loss &Lost : TU.get<MemoryFacts>().Losses)
+      LeftAtExit[Lost.Function] += Lost.IsAtExit;
   }
 
   llvm::DenseSet<const Memory *> Targets;
   llvm::DenseSet<const ValueDecl *> Holders;
+  /// By the function that the analysis started from.
+  std::map<const FunctionDecl *, llvm::DenseSet<const Memory *>> Tidied;
+  std::map<const FunctionDecl *, size_t> LeftAtExit;
 };
+
+/// A program may leave its memory to the system, unless it frees the rest.
+bool isLeftOnPurpose(const Loss &Lost, Unit &TU) {
+  Released &All = TU.get<Released>();
+  return Lost.IsAtExit &&
+         (All.LeftAtExit[Lost.Function] > All.Tidied[Lost.Function].size() ||
+          All.Targets.contains(Lost.Target));
+}
 
 /// A class may have a method of its own for releasing a member.
 bool isReleasedElsewhere(const Loss &Lost, Unit &TU) {
@@ -43,7 +61,7 @@ Claim fixFor(Unit &TU, const Loss &Lost) {
   Editor Edits(TU, "release it");
   const auto *Return = dyn_cast<ReturnStmt>(Lost.At);
   if (!Lost.Holder->getType()->isPointerType() ||
-      (Return && mayUseMemory(Return, TU)))
+      ((Return || isa<CallExpr>(Lost.At)) && mayUseMemory(Lost.At, TU)))
     Edits.decline(Lost.At->getBeginLoc(),
                   "there is no simple place to release it");
   if (!Lost.HeldStart)
@@ -60,7 +78,7 @@ Claim fixFor(Unit &TU, const Loss &Lost) {
                        Lost.At);
   if (const auto *Body = dyn_cast<CompoundStmt>(Lost.At))
     appendToBlock(Edits, Body, Line);
-  else if (Return || isa<BreakStmt, ContinueStmt>(Lost.At))
+  else if (Return || Lost.IsAtExit || isa<BreakStmt, ContinueStmt>(Lost.At))
     Edits.addLineBefore(Lost.At, Line);
   else
     Edits.decline(Lost.At->getBeginLoc(),
@@ -80,6 +98,8 @@ private:
     llvm::DenseMap<const Stmt *, llvm::SmallPtrSet<const ValueDecl *, 2>>
         AtExit;
     for (const Loss &Lost : TU.get<MemoryFacts>().Losses) {
+      if (isLeftOnPurpose(Lost, TU))
+        continue;
       if (const auto *Result = dyn_cast<CallExpr>(Lost.At);
           Result && !Lost.Holder)
         report(Result, formatv("the {0} that {1} returns is never freed",
@@ -89,7 +109,7 @@ private:
       if (!Lost.Holder || isa<ParmVarDecl>(Lost.Holder) ||
           isReleasedElsewhere(Lost, TU))
         continue;
-      const bool IsAtEnd = isa<CompoundStmt>(Lost.At);
+      const bool IsAtEnd = isa<CompoundStmt>(Lost.At) || Lost.IsAtExit;
       // An exit gets one finding, and a second loss already rules out its fix.
       if (auto &Holders = AtExit[Lost.At];
           !IsAtEnd && Holders.insert(Lost.Holder).second && Holders.size() > 2)

@@ -11,6 +11,9 @@ Claim waitFirst(Unit &TU, const Stmt *Use, const Access &Seen) {
   const Work &Running = *Seen.Racing;
   Editor Edits(TU, "wait for the work first");
   const Stmt *Start = Running.Site;
+  if (Seen.isElsewhere() && Running.Context && Running.Context->Site == Use)
+    return Edits.decline(Seen.Node->getBeginLoc(), "the wait belongs here")
+        .finish();
   for (const Activation *Each = Running.Context;
        Each && TU.Code.owner(Start) != TU.Code.owner(Use); Each = Each->Caller)
     Start = Each->Site;
@@ -68,10 +71,13 @@ private:
     llvm::SmallPtrSet<const Expr *, 8> Reported;
     llvm::SmallPtrSet<const Expr *, 8> Captured;
     llvm::SmallPtrSet<const Expr *, 8> Beside;
+    llvm::SmallPtrSet<const Expr *, 8> Placed;
     llvm::DenseMap<const Expr *, const Access *> FirstDoubt;
     for (const Access &Use : TU.get<MemoryFacts>().Accesses) {
       if (Use.IsDuringCapture)
         Captured.insert(Use.Node);
+      if (Use.Pointer.space() != Space::Unknown)
+        Placed.insert(Use.Node);
       if (Use.IsBesideWork)
         Beside.insert(Use.Node);
       if (Use.MayRaceWith)
@@ -79,7 +85,12 @@ private:
     }
     for (const auto &Found :
          faults(TU.get<MemoryFacts>().Accesses, [&](const Access &Use) {
+           // Memory of no known kind is either shared or not the host's to use.
+           const Space Where = Use.Pointer.space();
            return Use.Racing && !Use.IsGuarded &&
+                  (Where == Space::Unknown
+                       ? !Placed.contains(Use.Node)
+                       : Where == Space::Managed || Where == Space::Pinned) &&
                   !Captured.contains(Use.Node) &&
                   !(Beside.contains(Use.Node) && hasLostIndex(Use));
          })) {
@@ -88,21 +99,29 @@ private:
       if (!Reported.insert(Running.Site).second)
         continue;
       const std::optional<Launch> Start = launchOf(Running.Site, TU);
-      report(Found.Where,
-             formatv("the host {0} {1} while {2} may still be {3} it",
-                     Use.Writes ? "writes" : "reads",
-                     TU.quote(pointerIn(Use.Node)),
-                     Start ? quote(Start->Callee) : "asynchronous work",
-                     Running.Writes ? "writing" : "reading"))
-          .note(
-              Running.Site->getBeginLoc(),
-              Running.Stream
-                  ? "this only queues the work on " + TU.quote(Running.Stream) +
-                        ", and nothing has waited for that stream"
-                  : "this only starts the work, and nothing has waited for it")
-          .notes(trace(TU, Found, Use.Pointer))
-          .fix(waitFirst(
-              TU, firstUse(Found, FirstDoubt.lookup(Running.Site), TU), Use));
+      Report &Entry =
+          report(Found.Where,
+                 formatv("the host {0} {1} while {2} may still be {3} it",
+                         Use.Writes ? "writes" : "reads",
+                         TU.quote(pointerIn(Use.Node)),
+                         Start ? quote(Start->Callee) : "asynchronous work",
+                         Running.Writes ? "writing" : "reading"))
+              .note(Running.Site->getBeginLoc(),
+                    Running.Stream
+                        ? "this only queues the work on " +
+                              TU.quote(Running.Stream) +
+                              ", and nothing has waited for that stream"
+                        : "this only starts the work, and nothing has waited "
+                          "for it")
+              .notes(trace(TU, Found, Use.Pointer));
+      Claim Wait = waitFirst(
+          TU, firstUse(Found, FirstDoubt.lookup(Running.Site), TU), Use);
+      if (Use.Pointer.space() == Space::Unknown) {
+        Entry.note(Found.Where->getBeginLoc(),
+                   "if it is device memory, the host needs a copy of it");
+        Wait.Guesses.emplace_back();
+      }
+      Entry.fix(std::move(Wait));
     }
   }
 };

@@ -25,7 +25,8 @@ const Expr *callThatNamesPointer(const Condition &Freed) {
   const Stmt *Node = Freed.EndedBy;
   for (const Activation *In = Freed.EndedIn; In; In = In->Caller) {
     if (const std::optional<Call> Site = callOf(Node);
-        Site && llvm::none_of(Site->Arguments, [](const Expr *Argument) {
+        Site && !In->IsElsewhere &&
+        llvm::none_of(Site->Arguments, [](const Expr *Argument) {
           return Argument->getType()->isPointerType() &&
                  isa_and_nonnull<ParmVarDecl>(
                      variableOf(withoutCasts(Argument)));

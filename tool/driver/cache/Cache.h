@@ -5,8 +5,8 @@
 
 #pragma once
 
+#include "checks/core/Archive.h"
 #include "tool/driver/cache/Inputs.h"
-#include "tool/driver/system/Archive.h"
 
 namespace clang::cudatidy {
 

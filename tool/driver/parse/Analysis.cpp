@@ -2,6 +2,7 @@
 #include "checks/core/Check.h"
 #include "checks/core/Dumps.h"
 #include "checks/core/Limits.h"
+#include "checks/core/linking/Elsewhere.h"
 #include "tool/driver/dialect/Respelling.h"
 #include "tool/driver/parse/Compiler.h"
 #include "tool/driver/parse/DeviceSide.h"
@@ -21,7 +22,9 @@ public:
       : Tidy(Tidy), Result(Result) {}
 
   std::vector<Location> Explained;
+  OtherUnits *Others = nullptr;
 
+  OtherUnits *others() override { return Others; }
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
     if (Level == DiagnosticsEngine::Note)
@@ -136,13 +139,17 @@ std::string finishTimeTrace() {
 
 class CheckAction : public ASTFrontendAction {
 public:
-  CheckAction(const Job &Task, Compiler &Clang, Preloaded *Headers)
-      : Result{Task.Build.File}, Task(Task), Clang(Clang), Headers(Headers) {}
+  CheckAction(const Job &Task, Compiler &Clang, Preloaded *Headers,
+              Linking Part)
+      : Result{Task.Build.File}, Task(Task), Clang(Clang), Headers(Headers),
+        Part(Part) {}
 
   FileResult Result;
   std::vector<Location> Explained;
   std::vector<Note> Missing;
   bool IsTrusted = false;
+  /// The files of other units that it opened, and that no finding leads into.
+  llvm::StringSet<> Glanced;
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
@@ -184,6 +191,7 @@ private:
     tidy::ClangTidyContext Tidy(std::make_unique<tidy::DefaultOptionsProvider>(
         tidy::ClangTidyGlobalOptions(), Task.Options));
     const auto Sink = std::make_shared<Collector>(Tidy, Result);
+    Sink->Others = Missing.empty() ? Part.Others : nullptr;
     auto Options = std::make_unique<DiagnosticOptions>();
     DiagnosticsEngine Engine(DiagnosticIDs::create(), *Options, Sink.get(),
                              false);
@@ -202,6 +210,7 @@ private:
       for (Finding &Each : Result.Findings)
         Each.Remedy.reset();
     }
+    Result.OffersFunctions = Part.OffersFunctions;
     if (Checks.empty())
       return;
     Unit &Learnt = Checks.front()->unit();
@@ -209,23 +218,39 @@ private:
       Result.Dumped = dumpMemory(Learnt);
     if (Task.Shows == Dump::Kernels)
       Result.Dumped = dumpKernels(Learnt);
+    if (Sink->Others || Task.Shows == Dump::Summaries)
+      Result.Exports =
+          exportsOf(Learnt, Part.OffersFunctions,
+                    Task.Shows == Dump::Summaries ? &Result.Dumped : nullptr);
     Result.Limits = Learnt.get<Limits>().All;
+    Glanced = Learnt.get<Elsewhere>().files();
+    llvm::erase_if(Result.Limits, [&](const LimitReached &Each) {
+      return Glanced.contains(Each.Where.Path);
+    });
+    for (const Finding &Found : Result.Findings)
+      for (const Note &Each : Found.Notes)
+        if (Glanced.erase(Each.Where.Path))
+          Clang.Disk->distrustStamp(Each.Where.Path);
+    for (const std::string &Path : Result.UserFiles)
+      Glanced.erase(Path);
   }
 
   const Job &Task;
   Compiler &Clang;
   Preloaded *Headers;
+  Linking Part;
 };
 
 } // namespace
 
 std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
-                                  Depth Parsed, Preloaded *Headers) {
+                                  Depth Parsed, Preloaded *Headers,
+                                  Linking Part) {
   constexpr unsigned ShortestMicroseconds = 50;
   if (Task.Shows == Dump::Time)
     llvm::timeTraceProfilerInitialize(ShortestMicroseconds, "cuda-tidy");
   Compiler Clang(Task.Build, Parsed);
-  CheckAction Action(Task, Clang, Headers);
+  CheckAction Action(Task, Clang, Headers, Part);
   if (Clang.Invocation) {
     for (const auto &[Path, Text] : Texts)
       Clang.overlay(Path, Text);
@@ -274,6 +299,10 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
                               : Status::AnalysedWithErrors;
 
   Result.Inputs = Clang.Disk->inputs();
+  // Text that only moves in another file changes nothing here.
+  llvm::erase_if(Result.Inputs, [&](const Input &Each) {
+    return Action.Glanced.contains(Each.Path);
+  });
   Result.Way = Headers ? Route::SharedHeader : Route::Alone;
   return std::move(Result);
 }

@@ -26,8 +26,16 @@ public:
   virtual bool madeNoDifference(ASTContext &AST) = 0;
 };
 
+/// How a unit takes part in its program.
+struct Linking {
+  /// Null if it is checked alone.
+  OtherUnits *Others = nullptr;
+  bool OffersFunctions = false;
+};
+
 /// With Headers, returns nothing if the file must be parsed without them.
 std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
-                                  Depth Parsed, Preloaded *Headers);
+                                  Depth Parsed, Preloaded *Headers,
+                                  Linking Part);
 
 } // namespace clang::cudatidy

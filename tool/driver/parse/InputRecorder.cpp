@@ -1,5 +1,5 @@
 #include "tool/driver/parse/InputRecorder.h"
-#include "tool/driver/system/Archive.h"
+#include "checks/core/Archive.h"
 #include "tool/driver/system/Files.h"
 #include "tool/driver/system/Paths.h"
 #include "tool/driver/system/Workers.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "tool/driver/system/Archive.h"
+#include "checks/core/Archive.h"
 #include "clang/Basic/LLVM.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include <map>

@@ -2,9 +2,10 @@
 
 #pragma once
 
+#include "checks/core/Archive.h"
 #include "checks/core/Claim.h"
+#include "checks/core/linking/Exchange.h"
 #include "tool/driver/parse/InputRecorder.h"
-#include "tool/driver/system/Archive.h"
 
 namespace clang::cudatidy {
 
@@ -12,6 +13,14 @@ namespace clang::cudatidy {
 enum class Status : uint8_t { Analysed, AnalysedWithErrors, Failed };
 
 enum class Route : uint8_t { Alone, SharedHeader, Cached };
+
+struct AskedQuestion {
+  Question Asked;
+  /// Of the answer, or zero if there was none.
+  uint64_t Digest = 0;
+  /// The unit that gave it.
+  std::string From;
+};
 
 struct FileResult {
   std::string Path;
@@ -31,13 +40,17 @@ struct FileResult {
   Route Way = Route::Alone;
   std::vector<LimitReached> Limits;
   std::string Dumped;
+  std::vector<AskedQuestion> Questions;
+  std::vector<Exported> Exports;
+  /// Whether those have its functions, and not just its members and globals.
+  bool OffersFunctions = false;
 
   static FileResult failure(const std::string &Path, std::string Why) {
     return {Path, Status::Failed, {{{Path}, std::move(Why)}}};
   }
 };
 
-CUDA_TIDY_FIELDS(Location, Path, Offset, Length, Line, Column)
+CUDA_TIDY_FIELDS(AskedQuestion, Asked, Digest, From)
 CUDA_TIDY_FIELDS(Note, Where, Message)
 CUDA_TIDY_FIELDS(LimitReached, Name, Where)
 CUDA_TIDY_FIELDS(Edit, Path, Offset, Length, Text)
@@ -56,6 +69,6 @@ CUDA_TIDY_FIELDS(Claim, Key, Name, Title, Visible, AwaitsDefinition, Definition,
                  Needs, Guesses, Drafts, Vetoes)
 CUDA_TIDY_FIELDS(FileResult, Path, Outcome, Errors, HasExplainedErrors, IsPlain,
                  Findings, Claims, UserFiles, Inputs, SharedInputs, Way, Limits,
-                 Dumped)
+                 Dumped, Questions, Exports, OffersFunctions)
 
 } // namespace clang::cudatidy

@@ -12,7 +12,7 @@ namespace {
 using llvm::Error;
 using tooling::CompileCommand;
 
-class Planner {
+class Planner : public std::enable_shared_from_this<Planner> {
 public:
   Planner(const Request &Wanted, Configuration &Config)
       : Wanted(Wanted), Config(Config), Clang(Wanted.CudaPath) {}
@@ -26,6 +26,12 @@ private:
   void noteLeftOut();
   bool isWanted(const std::string &File) const;
   Error add(const std::string &File);
+  /// The ways in which a file is built. Visit also gets the flags of each.
+  Error forEachBuild(const std::string &File,
+                     llvm::function_ref<Error(Job, const BuildFlags &)> Visit);
+  std::vector<std::string> sourcesAround();
+  std::vector<Neighbours::Member> membersOf(const std::string &File);
+  void addPlainCallers();
   std::string rootToSearch(const std::string &File) const;
   Expected<Command> commandFor(StringRef File, BuildFlags Flags,
                                const std::string &Root, Pass Read);
@@ -40,6 +46,9 @@ private:
   std::vector<std::string> Folders;
   /// The .cu files that the build seems to have turned off.
   std::set<std::string> Unused;
+  /// The wanted files that do not use CUDA, as positions in Unchecked.
+  std::map<size_t, Job> Plain;
+  std::vector<std::string> Roots;
   Project Planned;
 };
 
@@ -129,7 +138,20 @@ Expected<Command> Planner::commandFor(StringRef File, BuildFlags Flags,
   return Build;
 }
 
-Error Planner::add(const std::string &File) {
+/// CMake and Meson keep the objects of each target in a folder of its own.
+std::string targetOf(const CompileCommand &Entry) {
+  const auto Flag = llvm::find(Entry.CommandLine, "-o");
+  const StringRef Object =
+      Entry.CommandLine.end() - Flag > 1 ? Flag[1] : Entry.Output;
+  for (const StringRef Suffix : {".dir/", ".p/"})
+    if (const size_t End = Object.find(Suffix); End != StringRef::npos)
+      return absolutePath(Object.take_front(End), Entry.Directory);
+  return "";
+}
+
+Error Planner::forEachBuild(
+    const std::string &File,
+    llvm::function_ref<Error(Job, const BuildFlags &)> Visit) {
   SmallVector<const CompileCommand *, 1> Entries;
   if (Listed)
     llvm::append_range(Entries,
@@ -141,7 +163,8 @@ Error Planner::add(const std::string &File) {
     return Options.takeError();
 
   const std::string Root = rootToSearch(File);
-  std::set<std::vector<std::string>> Seen;
+  const bool IsNamed = Files.contains(File);
+  std::vector<std::pair<Job, BuildFlags>> Builds;
   for (const CompileCommand *Entry : Entries) {
     Expected<BuildFlags> Flags =
         flagsFor(File, Entry, Wanted.Flags.value_or(std::vector<std::string>()),
@@ -151,27 +174,97 @@ Error Planner::add(const std::string &File) {
     Expected<Command> Build = commandFor(File, *Flags, Root, Pass::Host);
     if (!Build)
       return Build.takeError();
-    if (!Seen.insert(Build->arguments()).second)
-      continue;
-    const bool UsesCuda =
-        Build->IsCuda || Files.contains(File) ||
-        ((isWanted(File) || Planned.IsWhole) && Scan.of(*Build).useCuda());
-    if (!UsesCuda || !isWanted(File)) {
-      Planned.IsWhole &= !UsesCuda;
-      Planned.Unchecked.push_back(std::move(*Build));
+    const auto Same = llvm::find_if(Builds, [&](const auto &Each) {
+      return Each.first.Build.arguments() == Build->arguments();
+    });
+    if (Same != Builds.end()) {
+      // It is part of several targets, and so of none in particular.
+      Same->first.Target.clear();
       continue;
     }
-    const bool IsGuessed = !Root.empty() && !Files.contains(File);
-    Planned.Jobs.push_back(
-        {*Build, *Options, IsGuessed, !Build->IsCuda && !Files.contains(File)});
-    if (!Build->IsCuda || !Scan.of(*Build).TestsSide)
-      continue;
-    Expected<Command> Device = commandFor(File, *Flags, Root, Pass::Device);
+    Job Task{*Build, *Options, !Root.empty() && !IsNamed,
+             !Build->IsCuda && !IsNamed};
+    if (!Wanted.IsSingleFile)
+      Task.Unit =
+          Builds.empty() ? File : File + "\n" + std::to_string(Builds.size());
+    if (Entry && Entry->Filename == File)
+      Task.Target = targetOf(*Entry);
+    Builds.emplace_back(std::move(Task), std::move(*Flags));
+  }
+  for (auto &[Task, Flags] : Builds)
+    if (Error Failure = Visit(std::move(Task), Flags))
+      return Failure;
+  return Error::success();
+}
+
+Error Planner::add(const std::string &File) {
+  return forEachBuild(File, [&](Job Task, const BuildFlags &Flags) -> Error {
+    const bool UsesCuda =
+        !Task.MayBePlain ||
+        ((isWanted(File) || Planned.IsWhole) && Scan.of(Task.Build).useCuda());
+    if (!UsesCuda || !isWanted(File)) {
+      Planned.IsWhole &= !UsesCuda;
+      Planned.Unchecked.push_back(Task.Build);
+      if (isWanted(File) && !Task.Unit.empty())
+        Plain.emplace(Planned.Unchecked.size() - 1, std::move(Task));
+      return Error::success();
+    }
+    Planned.Jobs.push_back(Task);
+    if (!Task.Build.IsCuda || !Scan.of(Task.Build).TestsSide)
+      return Error::success();
+    Expected<Command> Device =
+        commandFor(File, Flags, rootToSearch(File), Pass::Device);
     if (!Device)
       return Device.takeError();
-    Planned.Jobs.push_back({std::move(*Device), *Options, IsGuessed});
-  }
-  return Error::success();
+    Planned.Jobs.push_back({std::move(*Device), Task.Options, Task.IsGuessed});
+    return Error::success();
+  });
+}
+
+std::vector<std::string> Planner::sourcesAround() {
+  std::set<std::string> All = candidates();
+  if (!Listed)
+    for (const std::string &Root : Roots)
+      llvm::copy_if(codeFilesIn(Root), std::inserter(All, All.end()),
+                    isSourceFile);
+  return {All.begin(), All.end()};
+}
+
+std::vector<Neighbours::Member> Planner::membersOf(const std::string &File) {
+  std::vector<Neighbours::Member> All;
+  // A file that was not asked for is no reason to stop the run.
+  llvm::consumeError(forEachBuild(File, [&](Job Task, const BuildFlags &) {
+    Includes Read = Scan.of(Task.Build);
+    const bool UsesCuda = Task.Build.IsCuda || Read.useCuda();
+    All.push_back({std::move(Task), std::move(Read.UserFiles), UsesCuda});
+    return Error::success();
+  }));
+  return All;
+}
+
+/// A file with no CUDA header may still get device memory from one that has.
+void Planner::addPlainCallers() {
+  Neighbours &Around = *Planned.Around;
+  llvm::SetVector<const Neighbours::Member *> Met;
+  for (const Job &Task : llvm::make_second_range(Plain))
+    if (const Neighbours::Member *Part = Around.find(Task.Unit))
+      Met.insert(Part);
+  const llvm::DenseSet<const Neighbours::Member *> Calling =
+      Neighbours::leadingTo(
+          Met.getArrayRef(),
+          [&](const Neighbours::Member &Each) {
+            return Around.likelyCallees(Each);
+          },
+          [](const Neighbours::Member &Each) { return Each.UsesCuda; });
+  for (auto &[Position, Task] : llvm::reverse(Plain))
+    if (Calling.contains(Around.find(Task.Unit))) {
+      Planned.Unchecked.erase(Planned.Unchecked.begin() +
+                              static_cast<ptrdiff_t>(Position));
+      Planned.Jobs.push_back(std::move(Task));
+    }
+  std::ranges::stable_sort(Planned.Jobs, {}, [](const Job &Each) -> auto & {
+    return Each.Build.File;
+  });
 }
 
 Expected<Project> Planner::plan() {
@@ -194,18 +287,24 @@ Expected<Project> Planner::plan() {
   for (const std::string &File : candidates())
     if (Error Failure = add(File))
       return Failure;
-  if (Planned.Jobs.empty())
-    return llvm::createStringError(
-        "no file that uses CUDA or Thrust is in '" +
-        (Folders.empty() ? Listed->path() : Folders.front()) + "'");
-  noteLeftOut();
-
-  std::set<std::string> Roots(Folders.begin(), Folders.end());
+  std::set<std::string> Tops(Folders.begin(), Folders.end());
   llvm::StringSet<> Looked;
   for (const Job &Each : Planned.Jobs)
     if (Looked.insert(llvm::sys::path::parent_path(Each.Build.File)).second)
-      Roots.insert(projectRootOf(Each.Build.File));
-  Planned.Roots.assign(Roots.begin(), Roots.end());
+      Tops.insert(projectRootOf(Each.Build.File));
+  Planned.Roots = Roots = {Tops.begin(), Tops.end()};
+  Planned.Around = std::make_unique<Neighbours>(
+      std::bind_front(&Planner::sourcesAround, shared_from_this()),
+      std::bind_front(&Planner::membersOf, shared_from_this()));
+  addPlainCallers();
+  if (Planned.Jobs.empty()) {
+    // It holds on to this object.
+    Planned.Around.reset();
+    return llvm::createStringError(
+        "no file that uses CUDA or Thrust is in '" +
+        (Folders.empty() ? Listed->path() : Folders.front()) + "'");
+  }
+  noteLeftOut();
   return std::move(Planned);
 }
 
@@ -230,7 +329,7 @@ Expected<BuildFlags> flagsFor(StringRef File, const CompileCommand *Entry,
 }
 
 Expected<Project> Project::open(const Request &Wanted, Configuration &Config) {
-  return Planner(Wanted, Config).plan();
+  return std::make_shared<Planner>(Wanted, Config)->plan();
 }
 
 } // namespace clang::cudatidy

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "tool/driver/command/Job.h"
+#include "tool/driver/program/Neighbours.h"
 #include "tool/driver/project/Configuration.h"
 #include "clang/Tooling/CompilationDatabase.h"
 
@@ -16,6 +16,8 @@ struct Request {
   /// The flags after `--`, which take the place of a database.
   std::optional<std::vector<std::string>> Flags;
   std::string CudaPath;
+  /// Each file is checked with no knowledge of the others.
+  bool IsSingleFile = false;
 };
 
 struct Project {
@@ -32,7 +34,9 @@ struct Project {
   std::string DatabasePath;
   /// The folders outside which no file is changed.
   std::vector<std::string> Roots;
+  std::unique_ptr<Neighbours> Around;
 
+  /// Its arguments have to outlive it.
   static Expected<Project> open(const Request &Wanted, Configuration &Config);
 };
 

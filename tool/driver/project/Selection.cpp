@@ -65,6 +65,30 @@ static llvm::StringSet<> namesIn(const Includes &Read) {
   return Names;
 }
 
+/// The units that may get another answer from those that have changed.
+static llvm::StringSet<>
+restingOn(const Project &Checked,
+          llvm::function_ref<bool(const Job &)> HasChanged) {
+  using Member = Neighbours::Member;
+  Neighbours &Around = *Checked.Around;
+  Neighbours::Members Starts;
+  for (const Job &Task : Checked.Jobs)
+    if (const Member *Part =
+            Task.Unit.empty() ? nullptr : Around.find(Task.Unit))
+      Starts.push_back(Part);
+  llvm::StringSet<> Units;
+  for (const Member *Each : Neighbours::leadingTo(
+           Starts,
+           [&](const Member &Part) {
+             Neighbours::Members Behind = Around.likelyCallees(Part);
+             llvm::append_range(Behind, Around.likelySharers(Part));
+             return Behind;
+           },
+           [&](const Member &Part) { return HasChanged(Part.Task); }))
+    Units.insert(Each->Task.Unit);
+  return Units;
+}
+
 static llvm::Error keepChanged(Project &Checked, StringRef Revision,
                                StringRef Root) {
   IncludeScan Scan;
@@ -73,7 +97,8 @@ static llvm::Error keepChanged(Project &Checked, StringRef Revision,
     Names.insert_range(namesIn(Scan.of(Task.Build)).keys());
   Expected<std::set<std::string>> Changed =
       filesChangedSince(Revision, Root, [&](StringRef Path) {
-        return isHeaderFile(Path) || Names.contains(filename(Path));
+        return isHeaderFile(Path) || isSourceFile(Path) ||
+               Names.contains(filename(Path));
       });
   if (!Changed)
     return llvm::createStringError("--changed-since: " +
@@ -96,7 +121,7 @@ static llvm::Error keepChanged(Project &Checked, StringRef Revision,
     const auto First = Changed->lower_bound(Flag.str() + "/");
     return First != Changed->end() && isWithin(*First, Flag);
   };
-  keepOnly(Checked, [&](const Job &Task) {
+  auto HasChanged = [&](const Job &Task) {
     const Includes Read = Scan.of(Task.Build);
     return llvm::any_of(Read.UserFiles, MayDiffer) ||
            llvm::any_of(
@@ -106,6 +131,10 @@ static llvm::Error keepChanged(Project &Checked, StringRef Revision,
            llvm::any_of(foldersAbove(Task.Build.File), [&](StringRef Folder) {
              return Changed->contains(Folder.str() + "/.clang-tidy");
            });
+  };
+  const auto Affected = restingOn(Checked, HasChanged);
+  keepOnly(Checked, [&](const Job &Task) {
+    return HasChanged(Task) || Affected.contains(Task.Unit);
   });
   return llvm::Error::success();
 }

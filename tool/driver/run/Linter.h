@@ -1,11 +1,12 @@
 // Checks many files by the cheapest route that is right for each: from the
-// cache, on top of a shared header, or alone.
+// cache, on top of a shared header, or alone. It also summarises the files that
+// they rest on.
 
 #pragma once
 
 #include "tool/driver/cache/HeaderPool.h"
 #include "tool/driver/parse/Analysis.h"
-#include "tool/driver/project/Project.h"
+#include "tool/driver/run/Linker.h"
 
 namespace clang::cudatidy {
 
@@ -15,19 +16,39 @@ public:
   using Reviewer =
       std::function<void(FileResult &, const Job &, const Overlay &)>;
 
-  Linter(Cache &Store, Workers Crew, Reviewer Review = nullptr)
-      : Store(Store), Crew(Crew), Headers(Store, this->Crew),
-        Review(std::move(Review)) {}
+  Linter(Cache &Store, Workers Crew, Neighbours &Around, Reviewer Review)
+      : Store(Store), Crew(Crew), Headers(Store, this->Crew), Around(Around),
+        Link(Around), Review(std::move(Review)) {}
 
   /// One result for each job, in the same order.
   std::vector<FileResult> check(ArrayRef<const Job *> Jobs, Depth Parsed,
                                 const Overlay &Texts = {});
 
+  /// The user's files in the other units that a job's last result rests on.
+  std::vector<std::string> filesBehind(const Job &Task);
+  /// The units that the last check needed only for their summaries.
+  std::vector<std::pair<std::string, Route>> Summarised;
+
 private:
+  void settle(ArrayRef<Linked *> Wanted, Depth Parsed, const Overlay &Texts);
+  /// Returns whether the cache has a result whose files have not changed.
+  bool recall(Linked &Unit, Depth Parsed, const Overlay &Texts);
+  void parse(std::vector<Linked *> Pending, Depth Parsed, const Overlay &Texts);
+  std::string work(Linked &Unit, const Sharing &Share, Depth Parsed,
+                   const Overlay &Texts);
+  void keep(Linked &Unit, FileResult Result, Depth Parsed,
+            const Overlay &Texts);
+  bool usesCache(const Job &Task, const Overlay &Texts) const;
+
   Cache &Store;
   Workers Crew;
   HeaderPool Headers;
+  Neighbours &Around;
+  Linker Link;
   Reviewer Review;
 };
+
+/// Stands for those of the texts that replace some files.
+std::string keyOfTexts(ArrayRef<std::string> Files, const Overlay &Texts);
 
 } // namespace clang::cudatidy

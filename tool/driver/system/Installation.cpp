@@ -31,13 +31,24 @@ StringRef clangResourceDirectory() {
   return Path;
 }
 
-const std::string &buildStamp() {
-  // The linker's build ID survives a reinstall, which a time stamp would not.
-  static const std::string Stamp = llvm::toHex(llvm::object::getBuildID(
-      llvm::cantFail(
-          llvm::object::ObjectFile::createObjectFile("/proc/self/exe"))
-          .getBinary()));
+/// The linker's build ID survives a reinstall, which a time stamp would not.
+static std::string buildIdOf(StringRef Program) {
+  const auto Object = llvm::expectedToOptional(
+      llvm::object::ObjectFile::createObjectFile(Program));
+  return Object ? llvm::toHex(llvm::object::getBuildID(Object->getBinary()))
+                : "";
+}
+
+static std::string &stamp() {
+  static std::string Stamp = buildIdOf("/proc/self/exe");
   return Stamp;
+}
+
+const std::string &buildStamp() { return stamp(); }
+
+void shareCacheWithCommandLine() {
+  stamp() = buildIdOf(
+      absolutePath("cuda-tidy", llvm::sys::path::parent_path(program())));
 }
 
 } // namespace clang::cudatidy

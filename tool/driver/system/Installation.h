@@ -20,5 +20,7 @@ StringRef clangResourceDirectory();
 
 /// Differs between any two builds of the program.
 const std::string &buildStamp();
+/// Takes on the stamp of the cuda-tidy beside this program, to read its cache.
+void shareCacheWithCommandLine();
 
 } // namespace clang::cudatidy

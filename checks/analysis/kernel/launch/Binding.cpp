@@ -176,7 +176,7 @@ std::vector<Binding> bindAll(const Model &Kernel,
   std::set<std::pair<std::string, const Expr *>> Shapes;
   for (const bool HasCaller : {false, true})
     for (const LaunchUse *Start : Launches) {
-      if (Start->Site.isRejected() ||
+      if ((Start->Site.isRejected() && !Start->isElsewhere()) ||
           HasCaller != llvm::any_of(Launches, [&](const LaunchUse *Other) {
             return extends(*Other, *Start);
           }))

@@ -24,6 +24,8 @@ struct Activation {
   const FunctionDecl *Callee;
   /// One for a call in the function that the analysis starts from.
   unsigned Depth;
+  /// The callee is in another unit, and is known by its summary.
+  bool IsElsewhere = false;
 };
 
 /// One object, array or allocation.
@@ -90,6 +92,8 @@ struct Condition {
   /// Nothing has been written to it since it was allocated.
   bool IsFresh = false;
   bool IsRegistered = false;
+  /// The pointer to it is null on this path, so it has no say in a join.
+  bool IsAbsent = false;
 
   bool hasEnded() const { return State >= Life::Freed; }
 };
@@ -98,6 +102,7 @@ struct Condition {
 struct Step {
   const Step *Before;
   const ValueDecl *Holder;
+  /// Null for a variable that was declared with no value, and counts as null.
   const Expr *Stored;
 };
 
@@ -127,6 +132,10 @@ struct Event {
   /// tell one kind of memory from another.
   bool IsGuarded = false;
   PathCondition Path;
+  /// It depends on a flag that left no fact on the path.
+  bool IsBlind = false;
+
+  bool isElsewhere() const { return Context && Context->IsElsewhere; }
 };
 
 /// A launch or an asynchronous copy that may still be running.
@@ -177,6 +186,8 @@ struct Access : Event {
   bool MayPassEnd = false;
   /// A stream is being captured, so nothing may wait here.
   bool IsDuringCapture = false;
+  /// Something may have waited for the GPU since the analysis started.
+  bool FollowsWait = false;
 
   /// Whether it certainly goes past the end of the memory.
   bool overruns() const;
@@ -239,9 +250,14 @@ struct Loss {
   const ValueDecl *Holder;
   /// Whether that pointed to its first byte.
   bool HeldStart;
+  /// The program ends soon after, and that frees it.
+  bool IsAtExit;
 };
 
+class Holders;
+
 struct MemoryFacts {
+  MemoryFacts() = default;
   /// Runs the interpreter, which defines this.
   explicit MemoryFacts(Unit &TU);
 
@@ -260,6 +276,8 @@ struct MemoryFacts {
   /// The configuration says that the GPU can use pageable host memory.
   bool DeviceReadsHostMemory = false;
 
+  /// What the unit stores in its pointer members and globals.
+  std::shared_ptr<Holders> Held;
   /// Owns what the events point to.
   std::shared_ptr<void> Storage;
 };

@@ -50,8 +50,12 @@ std::vector<std::pair<size_t, const Expr *>> blame(ArrayRef<Verdict> All) {
                    startsWith(Sound, Each.first);
           });
         })) {
-      Blamed.emplace_back(Shortest.front().second, Node);
-      continue;
+      // Code in another unit may have callers that are right.
+      if (!All[Shortest.front().second].Seen->isElsewhere()) {
+        Blamed.emplace_back(Shortest.front().second, Node);
+        continue;
+      }
+      Shortest.resize(1);
     }
     for (const auto &[Sites, Index] : Shortest) {
       const auto *Outermost = dyn_cast<Expr>(Sites.back());

@@ -12,32 +12,21 @@ static bool looksLikeFlag(const Expr *Tested) {
           (Site && !isInStd(Site->Callee) && !isInThrust(Site->Callee)));
 }
 
-void Branches::addGuard(State &Path, bool IsFlag) {
+void Branches::addGuard(State &Path, bool IsFlag, bool IsOnPath) {
   Guard Inner = Path.Guards ? *Path.Guards : Guard();
   Inner.Outer = Path.Guards;
   ++Inner.Length;
   Inner.HasFlag |= IsFlag;
+  Inner.HasBlindFlag |= IsFlag && !IsOnPath;
   Inner.HasFlagInHelper |= IsFlag && Mem.depth() > 0;
   Path.Guards = new (Heap.Arena) Guard(Inner);
-}
-
-std::optional<bool> Branches::truthOf(const Value &Tested) const {
-  if (!Tested.Target)
-    return Tested.Number ? Now.Path.truthOf(*Tested.Number) : std::nullopt;
-  // A container that has never had room for an element has no storage.
-  if (Tested.Target->Is == Memory::Kind::Elements)
-    return Heap.conditionOf(Tested.Target).Capacity == Term()
-               ? std::optional(false)
-               : std::nullopt;
-  return Tested.MayBeNull || Tested.Target->Is == Memory::Kind::Unseen
-             ? std::nullopt
-             : std::optional(true);
 }
 
 /// Node is the expression that gave the value, if that was tested as it is.
 State Branches::branchOnTruth(const Value &Tested, const Expr *Node,
                               bool IsFlag) {
-  if (const std::optional<bool> Truth = truthOf(Tested))
+  const std::optional<Term> IsSet = Mem.truthOf(Tested);
+  if (const auto Truth = IsSet ? Now.Path.truthOf(*IsSet) : std::nullopt)
     return *Truth ? State() : std::exchange(Now, {});
   const Expr *Holder = Tested.Target && Node ? withoutCasts(Node) : nullptr;
   const Value Place = Holder && Holder->isGLValue() && variableOf(Holder) &&
@@ -47,11 +36,13 @@ State Branches::branchOnTruth(const Value &Tested, const Expr *Node,
   const State Before = Now;
   if (Place.Target && Heap.read(Place) == Tested)
     Heap.remember(Place, Value::number(0));
+  if (Tested.Target && IsSet)
+    Heap.change(Tested.Target, [](Condition &Null) { Null.IsAbsent = true; });
   State Otherwise = std::exchange(Now, Before);
   for (State *Side : {&Now, &Otherwise}) {
-    addGuard(*Side, IsFlag);
-    if (Tested.amount())
-      Side->Path.assume(*Tested.Number, Side == &Now, Mem.Kept.PathFacts);
+    addGuard(*Side, IsFlag, IsSet.has_value());
+    if (IsSet)
+      Side->Path.assume(*IsSet, Side == &Now, Mem.Kept.PathFacts, IsFlag);
   }
   return Otherwise;
 }

@@ -14,13 +14,12 @@ public:
   State branch(const Expr *Test);
   /// Joins what two arms yield, one for each outcome of Test.
   Value choose(const Expr *Test, llvm::function_ref<Value(bool)> Arm);
-  void addGuard(State &Path, bool IsFlag);
+  void addGuard(State &Path, bool IsFlag, bool IsOnPath = false);
 
 private:
   State branchOnComparison(BinaryOperatorKind Operator, const Expr *Left,
                            const Expr *Right);
   State branchOnTruth(const Value &Tested, const Expr *Node, bool IsFlag);
-  std::optional<bool> truthOf(const Value &Tested) const;
 };
 
 } // namespace clang::cudatidy

@@ -34,6 +34,11 @@ struct CallFrame {
   std::vector<Cleanup> Temporaries;
   std::deque<Jump> Jumps;
   std::map<const LabelDecl *, State> Gotos;
+
+  bool endsWith(const Stmt *Node) const {
+    const auto *Body = dyn_cast<CompoundStmt>(Function->getBody());
+    return Body && Body->body_back() == Node;
+  }
 };
 
 class Interpreter;

@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/interpreter/Interpreter.h"
+#include "checks/analysis/summary/replay/Replay.h"
 #include "checks/cuda/types/ExecutionSpace.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -138,6 +139,15 @@ Value Functions::follow(const FunctionDecl *Callee, const Stmt *Site,
   return Result;
 }
 
+std::optional<Value> Functions::run(const FunctionDecl *Callee,
+                                    const Stmt *Site, const Value &This,
+                                    ArrayRef<Value> Arguments,
+                                    const Value &Place) {
+  if (const FunctionDecl *Body = bodyToFollow(Callee, Site))
+    return follow(Body, Site, This, Arguments, Place);
+  return replayCall(Mem, Callee, Site, This, Arguments, Place);
+}
+
 SmallVector<Value, 4> Functions::argumentsOf(const Call &Site) {
   SmallVector<Value, 4> Values;
   for (const auto &[Index, Argument] : llvm::enumerate(Site.Arguments)) {
@@ -191,16 +201,20 @@ Value Functions::call(const Expr *Node, const Value &Place) {
              Site->Callee->getBuiltinID()) {
     Result = In.offer(&Model::call, *Site, Object, Place).value_or(Value());
   } else if (SmallVector<Value, 4> Arguments = argumentsOf(*Site);
-             const FunctionDecl *Body =
-                 isDispatched(*Site) ? nullptr
-                                     : bodyToFollow(Site->Callee, Node)) {
-    Result = follow(Body, Node, Object, Arguments, Place);
+             const std::optional<Value> Known =
+                 isDispatched(*Site)
+                     ? std::nullopt
+                     : run(Site->Callee, Node, Object, Arguments, Place)) {
+    Result = *Known;
   } else {
     Arguments.push_back(Object);
     Result = Mem.callUnseen(Node, Arguments);
   }
-  if (Site->Callee->isNoReturn())
-    Now = {};
+  if (!Site->Callee->isNoReturn())
+    return Result;
+  if (Mem.depth() == 0 && In.Top->endsWith(Node))
+    In.Objs.abandon(Node);
+  Now = {};
   return Result;
 }
 

@@ -18,6 +18,10 @@ public:
   const FunctionDecl *callOperatorOf(QualType Functor, const Stmt *Site);
   Value follow(const FunctionDecl *Callee, const Stmt *Site, const Value &This,
                ArrayRef<Value> Arguments, const Value &Place = {});
+  /// Follows a function's body, or else its summary. Nothing with neither.
+  std::optional<Value> run(const FunctionDecl *Callee, const Stmt *Site,
+                           const Value &This, ArrayRef<Value> Arguments,
+                           const Value &Place = {});
   /// Runs the function of the top frame. A missing argument is unknown.
   void enter(ArrayRef<Value> Arguments);
 

@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/interpreter/Interpreter.h"
+#include "checks/analysis/summary/replay/Replay.h"
 #include "checks/core/Mentions.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -36,6 +37,11 @@ void Objects::declare(const VarDecl *Variable) {
   In.Top->Variables[Variable] = Place;
   if (Variable->hasInit())
     initialise(Place, Type, Variable->getInit());
+  else if (Type->isPointerType() && !Mem.Device &&
+           !TU.AST.getDiagnostics().hasErrorOccurred())
+    Heap.write(Place, {.Number = 0,
+                       .Trail = new (Mem.Kept.Arena)
+                           Step{nullptr, Variable, nullptr}});
   if (!IsResult && !Type->isArithmeticType())
     In.Top->Cleanups.push_back({Place, Type});
   if (Variable->isInvalidDecl() ||
@@ -166,10 +172,7 @@ void Objects::construct(const Value &Place, const CXXConstructExpr *Made) {
   } else if (!TU.isUsers(Constructor->getLocation())) {
     In.offer(&Model::construct, Site, Place);
   } else if (SmallVector<Value, 4> Arguments = In.Funcs.argumentsOf(Site);
-             const FunctionDecl *Body =
-                 In.Funcs.bodyToFollow(Constructor, Made)) {
-    In.Funcs.follow(Body, Made, Place, Arguments);
-  } else {
+             !In.Funcs.run(Constructor, Made, Place, Arguments)) {
     Arguments.push_back(Place);
     Mem.callUnseen(Made, Arguments);
   }
@@ -257,9 +260,17 @@ void Objects::destroy(const Value &Place, QualType Type, const Stmt *At) {
   } else if (const FunctionDecl *Body = In.Funcs.bodyToFollow(Destructor, At)) {
     In.Funcs.follow(Body, At, Place, {});
     destroyMembers(Place, Class, At);
-  } else {
+  } else if (!replayCall(Mem, Destructor, At, Place, {}, {})) {
     Mem.callUnseen(nullptr, Place);
   }
+}
+
+void Objects::abandon(const Stmt *At) {
+  std::vector<Cleanup> Pointers;
+  llvm::copy_if(In.Top->Cleanups, std::back_inserter(Pointers),
+                [](const Cleanup &Each) { return Each.Type->isPointerType(); });
+  const llvm::SaveAndRestore Exiting(Mem.Lost.IsAtExit, true);
+  unwind(Pointers, 0, At);
 }
 
 void Objects::unwind(const std::vector<Cleanup> &Live, size_t Keep,

@@ -22,6 +22,8 @@ public:
   Value evalNew(const CXXNewExpr *New);
   void evalDelete(const CXXDeleteExpr *Delete);
   void destroy(const Value &Place, QualType Type, const Stmt *At);
+  /// The program ends here, and runs no destructors.
+  void abandon(const Stmt *At);
   /// Ends the objects in a list after the first Keep, latest first.
   void unwind(const std::vector<Cleanup> &Live, size_t Keep, const Stmt *At);
 

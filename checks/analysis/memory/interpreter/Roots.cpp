@@ -1,6 +1,7 @@
 // Starts the interpreter from each host function of a unit.
 
 #include "checks/analysis/memory/interpreter/Interpreter.h"
+#include "checks/analysis/summary/replay/SharedHolders.h"
 #include "checks/cuda/types/ExecutionSpace.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -57,7 +58,7 @@ MemoryFacts::MemoryFacts(Unit &TU)
   const llvm::TimeTraceScope Timed("MemoryFacts");
   const auto Kept = std::make_shared<Records>();
   Storage = Kept;
-  Holders Held(TU);
+  Held = std::make_shared<Holders>(TU);
   // Code that turns flags into template arguments has thousands of instances.
   constexpr unsigned MostInstances = 64;
   llvm::DenseMap<SourceLocation, unsigned> Instances;
@@ -67,13 +68,14 @@ MemoryFacts::MemoryFacts(Unit &TU)
         !runsOnlyOnHost(Function) ||
         !TU.get<Sides>().isParsedFor(Side::Host, Function))
       continue;
-    Machine Mem(TU, *this, *Kept, Held, Function);
+    Machine Mem(TU, *this, *Kept, *Held, Function);
     if (++Instances[Function->getLocation()] <= MostInstances)
       analyse(Mem);
     else
       Mem.reach(Limit::Instances, nullptr);
   }
-  Held.resolve(Kept->Blocks, TU.get<RuntimeApi>().registersMemory());
+  Held->resolve(Kept->Blocks);
+  resolveSharedHolders(TU, *this, Kept->Blocks);
 }
 
 } // namespace clang::cudatidy

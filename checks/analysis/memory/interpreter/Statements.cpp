@@ -194,9 +194,11 @@ void Statements::runReturn(const ReturnStmt *Return) {
     }
   }
   {
-    const llvm::SaveAndRestore Quiet(Mem.Lost.AreReported,
-                                     Mem.Lost.AreReported &&
-                                         !In.Top->Function->isMain());
+    // To give up early, main need not tidy.
+    const llvm::SaveAndRestore Quiet(
+        Mem.Lost.AreReported,
+        Mem.Lost.AreReported &&
+            (!In.Top->Function->isMain() || In.Top->endsWith(Return)));
     In.Objs.unwind(In.Top->Cleanups, Skipped, Return);
   }
   if (Mem.depth() == 0 && !isa<CXXConstructorDecl>(In.Top->Function))

@@ -34,6 +34,20 @@ Value Machine::advance(const Value &Pointer, QualType Type,
                                                : Fresh.any());
 }
 
+std::optional<Term> Machine::truthOf(const Value &Pointer) const {
+  const Block *Target = Pointer.Target;
+  if (!Target)
+    return Pointer.Number;
+  // A container that has never had room for an element has no storage.
+  if (Target->Is == Memory::Kind::Elements)
+    return Heap.conditionOf(Target).Capacity == Term() ? std::optional(Term())
+                                                       : std::nullopt;
+  if (Pointer.MayBeNull ||
+      (Target->Is == Memory::Kind::Unseen && !Target->From))
+    return std::nullopt;
+  return Target->From ? Target->IsSet : 1;
+}
+
 Value Machine::fieldOf(const Value &Object, const FieldDecl *Field) {
   const std::optional<int64_t> Offset = offsetOf(Field);
   // A bit-field is left alone; a member of a broken class could be anywhere.

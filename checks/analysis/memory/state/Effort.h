@@ -23,6 +23,12 @@ public:
     --ForCall;
     --ForFunction;
   }
+  /// For a summary, whose size stands for its steps. Returns whether any were
+  /// left.
+  bool spend(size_t Steps) {
+    ForFunction -= static_cast<int64_t>(Steps);
+    return ForFunction > 0;
+  }
   /// A call in the function itself starts, with the calls that it makes in
   /// turn.
   void startCall() { ForCall = StepsPerCall; }

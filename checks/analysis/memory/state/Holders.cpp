@@ -13,8 +13,7 @@ bool Holders::isHolder(const ValueDecl *Named) {
   return Held->isPointerType() || isHandle(Held);
 }
 
-/// Whether code in another unit might store to it.
-static bool isOpenToOthers(const ValueDecl *Holder, const Unit &TU) {
+bool Holders::isOpenToOthers(const ValueDecl *Holder) const {
   if (llvm::all_of(Holder->redecls(), [&](const Decl *Each) {
         const auto *Variable = dyn_cast<VarDecl>(Each);
         return TU.Sources.isInMainFile(Each->getLocation()) &&
@@ -33,7 +32,11 @@ static bool isOpenToOthers(const ValueDecl *Holder, const Unit &TU) {
 }
 
 bool Holders::hasUnseenStores(const ValueDecl *Holder) const {
-  return !TU.isUsers(Holder->getLocation()) || isOpenToOthers(Holder, TU) ||
+  const auto *Global = dyn_cast<VarDecl>(Holder);
+  const Expr *Init = Global ? Global->getAnyInitializer() : nullptr;
+  return !TU.isUsers(Holder->getLocation()) ||
+         (Init && !isa<IntegerLiteral, GNUNullExpr, CXXNullPtrLiteralExpr>(
+                      withoutCasts(Init))) ||
          llvm::any_of(TU.Code.references(Holder), [&](const Expr *Use) {
            const auto *Cast = dyn_cast_or_null<CastExpr>(TU.Code.parent(Use));
            return !Visited.contains(Use) && TU.Code.owner(Use) &&
@@ -41,10 +44,9 @@ bool Holders::hasUnseenStores(const ValueDecl *Holder) const {
          });
 }
 
-const Memory *Holders::commonTo(const ValueDecl *Holder) {
-  const auto [Entry, IsNew] = Common.try_emplace(Holder);
-  if (!IsNew || hasUnseenStores(Holder))
-    return Entry->second ? &*Entry->second : nullptr;
+std::optional<Memory> Holders::storedIn(const ValueDecl *Holder) {
+  if (hasUnseenStores(Holder))
+    return Memory();
   std::optional<Memory> Shared;
   for (const Memory *Each : Stored.lookup(Holder)) {
     if (Each && Each->Holder == Holder)
@@ -53,26 +55,38 @@ const Memory *Holders::commonTo(const ValueDecl *Holder) {
       Each = commonTo(Each->Holder);
     if (!Each || Each->Where == Space::Unknown ||
         (Shared && Shared->Where != Each->Where))
-      return nullptr;
+      return Memory();
     if (!Shared)
       Shared = *Each;
     else if (Shared->Allocator != Each->Allocator)
       Shared->Allocator = Family::None;
   }
-  Entry->second = Shared;
-  return Shared ? &*Entry->second : nullptr;
+  if (TU.get<RuntimeApi>().registersMemory() &&
+      (!Shared || Shared->Where == Space::Host))
+    return Memory();
+  return Shared;
 }
 
-void Holders::resolve(std::deque<Block> &Blocks, bool MayRegister) {
-  for (Block &Each : Blocks) {
-    const Memory *Known = Each.Holder ? commonTo(Each.Holder) : nullptr;
-    if (!Known || Each.Where != Space::Unknown ||
-        (MayRegister && Known->Where == Space::Host))
-      continue;
-    const ValueDecl *Holder = Each.Holder;
-    static_cast<Memory &>(Each) = *Known;
-    Each.Holder = Holder;
-  }
+const Memory *Holders::commonTo(const ValueDecl *Holder) {
+  const auto [Entry, IsNew] = Common.try_emplace(Holder);
+  if (IsNew && !isOpenToOthers(Holder))
+    Entry->second = storedIn(Holder);
+  return Entry->second && Entry->second->Where != Space::Unknown
+             ? &*Entry->second
+             : nullptr;
+}
+
+void Holders::describe(Block &Read, const Memory &Known) {
+  const ValueDecl *Holder = Read.Holder;
+  if (Read.Where == Space::Unknown && !Read.IsQueried)
+    static_cast<Memory &>(Read) = Known;
+  Read.Holder = Holder;
+}
+
+void Holders::resolve(std::deque<Block> &Blocks) {
+  for (Block &Each : Blocks)
+    if (const Memory *Known = Each.Holder ? commonTo(Each.Holder) : nullptr)
+      describe(Each, *Known);
 }
 
 } // namespace clang::cudatidy

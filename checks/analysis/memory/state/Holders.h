@@ -21,12 +21,21 @@ public:
   /// Records that the analysis has followed what this use of a holder does.
   void noteVisit(const Expr *Use) { Visited.insert(Use); }
 
-  /// Fills in the blocks that were read from holders. Call it last.
-  void resolve(std::deque<Block> &Blocks, bool MayRegister);
+  // The rest may be asked once every function has been followed.
+
+  /// Fills in the blocks that were read from holders.
+  void resolve(std::deque<Block> &Blocks);
+  /// A block that has what all that it may hold shares, or null.
+  const Memory *commonTo(const ValueDecl *Holder);
+  /// The same for what this unit stores in it. That is of an unknown space if
+  /// it may be anything, and nothing if the unit stores nothing.
+  std::optional<Memory> storedIn(const ValueDecl *Holder);
+  /// Whether code in another unit might store to it.
+  bool isOpenToOthers(const ValueDecl *Holder) const;
+  /// Gives a block that was read from a holder what is known of that.
+  static void describe(Block &Read, const Memory &Known);
 
 private:
-  /// A block that has what all the stored ones share, or null.
-  const Memory *commonTo(const ValueDecl *Holder);
   bool hasUnseenStores(const ValueDecl *Holder) const;
 
   Unit &TU;

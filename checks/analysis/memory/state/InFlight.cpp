@@ -31,14 +31,36 @@ bool InFlight::add(Task Added, const Value &Stream) {
            Each.Spans == Added.Spans && Each.Followers[0] == Stream.Target &&
            Each.Started.Writes == Added.Started.Writes;
   });
-  const bool HasRoom = Entries.size() < MostEntries;
-  if (!HasRoom)
-    Entries.erase(Entries.begin());
+  bool HasRoom = true;
+  if (Entries.size() == MostEntries) {
+    // Work on memory of an unknown kind is the least loss.
+    const auto Doubtful = llvm::find_if(Entries, [](const Entry &Each) {
+      return Each.Pointer.Target->Where == Space::Unknown;
+    });
+    HasRoom = Doubtful != Entries.end();
+    if (!HasRoom && Added.Pointer.Target->Where == Space::Unknown)
+      return true;
+    Entries.erase(HasRoom ? Doubtful : Entries.begin());
+  }
   Entries.push_back({std::move(Added), {Stream.Target}});
   return HasRoom;
 }
 
+void InFlight::noteWait(const Value &StreamOrEvent) {
+  constexpr size_t MostAwaited = 4;
+  if (HasWaitedForAll || (StreamOrEvent.isKnown() &&
+                          llvm::is_contained(Awaited, StreamOrEvent.Target)))
+    return;
+  if ((StreamOrEvent.Target || StreamOrEvent.isNull()) &&
+      Awaited.size() < MostAwaited)
+    Awaited.push_back(StreamOrEvent.Target);
+  else
+    HasWaitedForAll = true;
+}
+
 void InFlight::order(const Value &Earlier, const Value &Later) {
+  // The caller's work gets a follower, which a summary cannot show.
+  noteWait(Earlier);
   if (!Later.Target && !Later.isNull())
     return waitFor(Earlier);
   for (Entry &Each : Entries)
@@ -48,12 +70,16 @@ void InFlight::order(const Value &Earlier, const Value &Later) {
 }
 
 void InFlight::waitFor(const Value &StreamOrEvent) {
+  noteWait(StreamOrEvent);
   llvm::erase_if(
       Entries, [&](const Entry &Each) { return Each.precedes(StreamOrEvent); });
 }
 
 void InFlight::join(const InFlight &Other) {
   IsCapturing |= Other.IsCapturing;
+  HasWaitedForAll |= Other.HasWaitedForAll;
+  for (Block *Each : Other.Awaited)
+    noteWait(Value::at(Each));
   llvm::erase_if(Entries, [&](Entry &Each) {
     const auto Same = llvm::find_if(Other.Entries, [&](const Entry &Theirs) {
       return Theirs.Pointer == Each.Pointer &&
@@ -70,6 +96,7 @@ void InFlight::join(const InFlight &Other) {
 
 void InFlight::compare(Access &Use, const Value &Pointer) const {
   const Term &Offset = *Pointer.Number;
+  Use.FollowsWait = HasWaitedForAll || !Awaited.empty();
   auto IsAtLeast = [&](const Term &Left, const Term &Right) {
     return Left.reaches(Right) || Use.Path.valuesOf(Left - Right).Low >= 0;
   };

@@ -36,7 +36,10 @@ public:
   /// Whatever waits for Later, a stream or an event, now waits for Earlier too.
   void order(const Value &Earlier, const Value &Later);
   void waitFor(const Value &StreamOrEvent);
-  void waitForAll() { Entries.clear(); }
+  void waitForAll() {
+    Entries.clear();
+    HasWaitedForAll = true;
+  }
   /// Keeps what is running on both paths.
   void join(const InFlight &Other);
 
@@ -44,13 +47,21 @@ public:
   /// beside.
   void compare(Access &Use, const Value &Pointer) const;
 
-private:
   struct Entry : Task {
     /// The streams and events that end after it. Null is the default stream.
     SmallVector<Block *, 2> Followers;
 
     bool precedes(const Value &StreamOrEvent) const;
   };
+
+  ArrayRef<Entry> entries() const { return Entries; }
+
+  /// What may have been waited for on the way here. Null is the default stream.
+  bool HasWaitedForAll = false;
+  SmallVector<Block *, 1> Awaited;
+
+private:
+  void noteWait(const Value &StreamOrEvent);
 
   std::vector<Entry> Entries;
 };

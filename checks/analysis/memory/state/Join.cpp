@@ -73,6 +73,8 @@ const Condition *Store::either(const Condition *Left, const Condition *Right) {
     Partial.State = Condition::Life::Uncertain;
     return &Partial;
   }
+  if (Left->IsAbsent || Right->IsAbsent)
+    return Left->IsAbsent ? Right : Left;
   Condition &Both = Conditions.emplace_back(*Left);
   if (Left->State != Right->State && !(Left->hasEnded() && Right->hasEnded()))
     Both.State = Condition::Life::Uncertain;
@@ -107,8 +109,13 @@ bool Store::join(const State &Other) {
     return false;
   }
   bool LostConstant = false;
-  auto JoinCells = [&](unsigned, const Value *Left,
+  auto JoinCells = [&](unsigned Key, const Value *Left,
                        const Value *Right) -> const Value * {
+    // One path has not yet read what the caller left there.
+    if (const auto &[Owner, Offset, Reach] = Cells[Key];
+        (!Left || !Right) && Owner->From && Offset.constant() &&
+        !Owner->isChangedAt(Offset.fixedPart()))
+      return nullptr;
     const Value Both =
         either(Left ? *Left : Value(), Right ? *Right : Value(), Other);
     // A pointer that already moves by an unknown amount has nothing to lose.

@@ -11,7 +11,8 @@ void Leaks::check(const Value &Dropped, const Stmt *At,
       Heap.conditionOf(Target).State != Condition::Life::Alive ||
       Heap.isPointedTo(Target))
     return;
-  Found.push_back({Target, At, Function, Holder, Dropped.Number == Term()});
+  Found.push_back(
+      {Target, At, Function, Holder, Dropped.Number == Term(), IsAtExit});
 }
 
 } // namespace clang::cudatidy

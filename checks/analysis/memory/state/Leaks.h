@@ -13,6 +13,7 @@ public:
 
   /// Off where pointers may be kept in a way that the store does not show.
   bool AreReported = true;
+  bool IsAtExit = false;
 
   void check(const Value &Dropped, const Stmt *At, const FunctionDecl *Function,
              const ValueDecl *Holder);

@@ -1,6 +1,7 @@
 #include "checks/analysis/memory/state/Machine.h"
 #include "checks/cuda/calls/Status.h"
 #include "checks/cuda/types/ExecutionSpace.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {
 
@@ -13,8 +14,10 @@ Machine::Machine(Unit &TU, MemoryFacts &Facts, Records &Kept, Holders &Held,
       OtherSteps(Steps), Now(Heap.Now), Fresh(Kept.Numbers) {}
 
 void Machine::reach(Limit Reached, const Stmt *At) const {
-  TU.get<Limits>().note(Reached, function(),
-                        At ? At->getBeginLoc() : function()->getLocation());
+  // The function's own run meets the same limits.
+  if (!Given)
+    TU.get<Limits>().note(Reached, function(),
+                          At ? At->getBeginLoc() : function()->getLocation());
 }
 
 bool Machine::mayRegister() const {
@@ -55,10 +58,8 @@ Value Machine::globalAt(const VarDecl *Variable) {
   }
   Place = Value::at(Heap.discover(Described));
   Place.Names = Variable->getCanonicalDecl();
-  if (const Expr *Init = Variable->getAnyInitializer();
-      Init && !isa<IntegerLiteral, GNUNullExpr, CXXNullPtrLiteralExpr>(
-                  withoutCasts(Init)))
-    Held.noteStore(Place.Names, nullptr);
+  if (Given && Variable->hasGlobalStorage() && Place.Target->Variable)
+    Given->adopt(Place, {Provenance::Kind::Global});
   return Place;
 }
 
@@ -80,7 +81,7 @@ Event Machine::eventAt(const Expr *Node, const Value &Pointer) const {
   const Guard Taken = Now.Guards ? *Now.Guards : Guard();
   const bool RestsOnHolder = Pointer.Target && Pointer.Target->Holder;
   return {Node, Context, RestsOnHolder ? Taken.HasFlag : Taken.HasFlagInHelper,
-          Now.Path};
+          Now.Path, Taken.HasBlindFlag};
 }
 
 void Machine::noteAccess(const Expr *Node, const Value &Pointer,
@@ -109,8 +110,8 @@ void Machine::noteAccess(const Expr *Node, const Value &Pointer,
     Seen.IsDuringCapture = Now.Running.IsCapturing;
     Facts.Accesses.push_back(std::move(Seen));
   }
-  if ((Writes || !Reads) && Heap.conditionOf(Target).IsFresh)
-    Heap.change(Target, [](Condition &Changed) { Changed.IsFresh = false; });
+  if (Writes || !Reads)
+    Heap.noteWritten(Target);
 }
 
 static bool isOnlyIndexed(const VarDecl *Table, const Unit &TU) {
@@ -139,20 +140,32 @@ void Machine::noteSource(const Atom *Unknown, const Value &Place) {
   }
 }
 
+Value Machine::recall(const Value &Place, llvm::function_ref<Value()> Conjure) {
+  if (const Value Held = Heap.read(Place); Held.isKnown())
+    return Held;
+  const std::optional<Value> Initial =
+      Given ? Given->initialAt(Place, Conjure) : std::nullopt;
+  const Value Found = Initial ? *Initial : Conjure();
+  Heap.remember(Place, Found);
+  if (Place.Target && Found.Target && !Initial)
+    Place.Target->IsSearched = true;
+  if (Found.amount() && Found.Number->soleAtom() && Place.Target)
+    noteSource(Found.Number->soleAtom(), Place);
+  return Found;
+}
+
 Value Machine::load(const Value &Place, QualType Type, const Expr *Node) {
   noteAccess(Node, Place, Access::By::Host, sizeOf(Type, TU.AST), true, false);
   if (Type->isRealFloatingType())
     return {};
-  Value Found = Type.isVolatileQualified() ? Value() : Heap.read(Place);
-  if (Found.Target && Type->isIntegralOrEnumerationType())
-    Found = convert(Found, Type);
-  if (!Found.isKnown()) {
-    Found = conjure(Type, Node, Place.Names);
-    Heap.remember(Place, Found);
-    if (Found.amount() && Found.Number->soleAtom() && Place.Target)
-      noteSource(Found.Number->soleAtom(), Place);
-  }
-  return Found;
+  auto Conjure = [&] { return conjure(Type, Node, Place.Names); };
+  if (Type.isVolatileQualified())
+    return Conjure();
+  const Value Found = recall(Place, Conjure);
+  if (!Found.Target || !Type->isIntegralOrEnumerationType())
+    return Found;
+  const Value Address = convert(Found, Type);
+  return Address.isKnown() ? Address : Conjure();
 }
 
 void Machine::store(const Value &Place, Value Stored, QualType Type,
@@ -160,22 +173,24 @@ void Machine::store(const Value &Place, Value Stored, QualType Type,
   if (!Now.IsReachable)
     return;
   noteAccess(Node, Place, Access::By::Host, sizeOf(Type, TU.AST), false, true);
-  if (Place.Target && Place.Number->constant())
+  put(Place, Stored.isKnown() ? std::move(Stored) : conjure(Type, Node), Node,
+      !Device && Type->isPointerType());
+}
+
+void Machine::put(const Value &Place, Value Stored, const Expr *Node,
+                  bool MayLose) {
+  const bool IsFixed = Place.Target && Place.Number->constant();
+  if (IsFixed)
     FirstReadings.erase({Place.Target, Place.Number->fixedPart()});
-  if (!Stored.isKnown())
-    Stored = conjure(Type, Node);
   if (Holders::isHolder(Place.Names) && !Stored.isNull())
     Held.noteStore(Place.Names, Stored.Target);
-  if (Stored.Target && Place.Names && !Place.Names->isImplicit() &&
+  if (Stored.Target && Node && Place.Names && !Place.Names->isImplicit() &&
       !nameOf(Place.Names).empty() && !isa<ParmVarDecl>(Place.Names))
     Stored.Trail = new (Kept.Arena) Step{Stored.Trail, Place.Names, Node};
-
   if (Device && !isLocal(Place))
     Device->noteKept(Stored);
 
-  const bool MayLose = !Device && Type->isPointerType() && Place.Target &&
-                       Place.Number->constant();
-  const Value Dropped = MayLose ? Heap.read(Place) : Value();
+  const Value Dropped = MayLose && IsFixed ? Heap.read(Place) : Value();
   Heap.write(Place, Stored);
   Lost.check(Dropped, Node, function(), Place.Names);
 }
@@ -225,10 +240,28 @@ void Machine::release(const Expr *Node, const Value &Pointer, Family By) {
 
 void Machine::drop(const Value &Pointer, const Stmt *At,
                    const ValueDecl *Holder) {
-  // A helper's own run finds its losses, and what main leaves behind goes with
-  // the program.
-  if (depth() == 0 && (LoopDepth > 0 || !Root->isMain()))
+  const llvm::SaveAndRestore Exiting(
+      Lost.IsAtExit, Lost.IsAtExit || (LoopDepth == 0 && Root->isMain()));
+  // A helper's own run finds its losses.
+  if (depth() == 0)
     Lost.check(Pointer, At, Root, Holder);
+}
+
+bool Machine::mayRace(const Value &Pointer, const Expr *Site) const {
+  const Space Where = Heap.readingOf(Pointer).space();
+  if (!Pointer.Target || Where != Space::Unknown)
+    return Where == Space::Managed || Where == Space::Pinned;
+  // A copy may finish at once, but a kernel cannot.
+  const QualType Object = Pointer.Target->GivenAs;
+  return Pointer.Target->From ||
+         (Pointer.Target->Is == Unseen && !Pointer.Target->IsQueried &&
+          launchOf(Site, TU) &&
+          (Object.isNull() || !Object->getPointeeCXXRecordDecl()));
+}
+
+void Machine::noteQuery(Block *Target) {
+  Target->Where = Space::Unknown;
+  Target->IsQueried = true;
 }
 
 void Machine::start(Task Started, const Value &Stream) {
@@ -263,13 +296,14 @@ Value Machine::callUnseen(const Expr *Node, ArrayRef<Value> Arguments) {
       Device->noteUse(nullptr, Each, false, false);
     giveAway(Each);
   }
-  Now.Shared = {};
+  Heap.forgetShared();
   Now.Running.waitForAll();
   return resultOf(Node, Arguments);
 }
 
 void Machine::forgetEverything() {
-  Now.Private = Now.Shared = {};
+  Now.Private = {};
+  Heap.forgetShared();
   Now.Running.waitForAll();
   Lost.AreReported = false;
 }

@@ -6,6 +6,7 @@
 
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/analysis/memory/state/Effort.h"
+#include "checks/analysis/memory/state/Givens.h"
 #include "checks/analysis/memory/state/Holders.h"
 #include "checks/analysis/memory/state/Leaks.h"
 #include "checks/core/Limits.h"
@@ -47,6 +48,8 @@ public:
   const Activation *Context = nullptr;
   /// Null in host code.
   DeviceWatcher *Device = nullptr;
+  /// Null unless the run is for a summary.
+  Givens *Given = nullptr;
   unsigned LoopDepth = 0;
 
   unsigned depth() const { return Context ? Context->Depth : 0; }
@@ -74,10 +77,15 @@ public:
   void noteResult(const Expr *Node, std::optional<int64_t> Exact);
   /// Moves a pointer of type Type by a number of elements.
   Value advance(const Value &Pointer, QualType Type, const Value &Count);
+  /// A number that is zero just if a pointer is null, where there is one.
+  std::optional<Term> truthOf(const Value &Pointer) const;
   Value fieldOf(const Value &Object, const FieldDecl *Field);
 
   Value load(const Value &Place, QualType Type, const Expr *Node);
   void store(const Value &Place, Value Stored, QualType Type, const Expr *Node);
+  /// What a cell holds, and a store to it, with no event.
+  Value recall(const Value &Place, llvm::function_ref<Value()> Conjure);
+  void put(const Value &Place, Value Stored, const Expr *Node, bool MayLose);
   void copyObject(const Value &To, const Value &From, QualType Type,
                   const Expr *Node);
   /// Makes the bytes unknown.
@@ -85,6 +93,10 @@ public:
   void release(const Expr *Node, const Value &Pointer, Family By);
   /// A local or a result has ended that held this pointer.
   void drop(const Value &Pointer, const Stmt *At, const ValueDecl *Holder);
+  /// Whether the host could use the memory while a call's work on it runs.
+  bool mayRace(const Value &Pointer, const Expr *Site) const;
+  /// The code asks what kind of memory it is, so it may be of any.
+  static void noteQuery(Block *Target);
   /// Starts work that runs until something waits for the stream.
   void start(Task Started, const Value &Stream);
 

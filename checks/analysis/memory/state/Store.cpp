@@ -111,8 +111,24 @@ void Store::remember(const Value &Place, const Value &Found) {
         Found.Target || Owner->Where <= Space::Host ? Found : Value());
 }
 
+static void noteChange(const Value &Place, const std::optional<Term> &Bytes) {
+  constexpr size_t MostChanges = 64;
+  if (!Place.Target || !Place.Target->From)
+    return;
+  Bounds Changed = Bytes ? Place.Array : Bounds();
+  if (const std::optional<int64_t> First = Place.Number->constant();
+      First && Bytes)
+    Changed = {*First, (Interval::exactly(*First) + Bytes->values()).High};
+  SmallVector<Bounds, 0> &All = Place.Target->Changes;
+  if (All.size() == MostChanges || Changed == Bounds())
+    All = {Bounds()};
+  else if (!llvm::is_contained(All, Changed))
+    All.push_back(Changed);
+}
+
 void Store::write(const Value &Place, const Value &Stored, bool IsNew) {
   Block *Owner = Place.Target;
+  noteChange(Place, 1);
   if (!Owner || Owner->Exposed != Private)
     expose(Stored.Target, Owner ? Owner->Exposed : Lost);
   if (!Owner)
@@ -145,6 +161,8 @@ Store::cellsIn(const Value &Place, const std::optional<Term> &Bytes) const {
 SmallVector<Value> Store::pointersIn(const Value &Place,
                                      const std::optional<Term> &Bytes) {
   SmallVector<Value> Found;
+  if (Place.Target)
+    Place.Target->IsSearched = true;
   for (const auto &[Gap, Key] : cellsIn(Place, Bytes))
     if (const Value *Held = find(Place.Target, Key); Held->Target)
       Found.push_back(*Held);
@@ -154,6 +172,9 @@ SmallVector<Value> Store::pointersIn(const Value &Place,
 void Store::copy(const Value &To, const Value &From,
                  const std::optional<Term> &Bytes) {
   SmallVector<std::pair<Term, Value>> Copied;
+  noteChange(To, Bytes);
+  if (From.Target)
+    From.Target->IsSearched = true;
   for (const auto &[Gap, Key] : cellsIn(From, Bytes)) {
     const Value &Held = *find(From.Target, Key);
     if (Gap.constant() >= 0)
@@ -172,14 +193,32 @@ void Store::copy(const Value &To, const Value &From,
 
 void Store::forget(const Value &Place, const std::optional<Term> &Bytes) {
   SmallVector<Block *> Inner;
+  noteChange(Place, Bytes);
   for (const auto &[Gap, Key] : cellsIn(Place, Bytes)) {
     Inner.push_back(find(Place.Target, Key)->Target);
     set(Place.Target, Key, {});
   }
   for (Block *Each : Inner)
     expose(Each);
-  if (Place.Target && conditionOf(Place.Target).IsFresh)
-    change(Place.Target, [](Condition &Changed) { Changed.IsFresh = false; });
+  if (Place.Target)
+    noteWritten(Place.Target);
+}
+
+SmallVector<std::pair<Term, Value>> Store::contentsOf(Block *Target) const {
+  SmallVector<std::pair<Term, Value>> Found;
+  for (const auto &[Offset, Key] : cellsIn(Value::at(Target), std::nullopt))
+    Found.emplace_back(Offset, *find(Target, Key));
+  return Found;
+}
+
+void Store::noteWritten(Block *Target) {
+  if (conditionOf(Target).IsFresh)
+    change(Target, [](Condition &Changed) { Changed.IsFresh = false; });
+}
+
+void Store::forgetShared() {
+  Now.Shared = {};
+  HasForgottenShared = true;
 }
 
 void Store::discard(Block *Target) {

@@ -19,6 +19,8 @@ struct Guard {
   /// Whether this or an outer one tests a flag, and does so in a helper.
   bool HasFlag;
   bool HasFlagInHelper;
+  /// Whether such a test left no fact on the path.
+  bool HasBlindFlag;
 };
 
 struct State {
@@ -69,6 +71,12 @@ public:
   /// The pointers in a block, or in Bytes of it.
   SmallVector<Value> pointersIn(const Value &Place,
                                 const std::optional<Term> &Bytes);
+  /// All that is known to be in a block, by offset.
+  SmallVector<std::pair<Term, Value>> contentsOf(Block *Target) const;
+  void noteWritten(Block *Target);
+  /// Code that is not seen has run.
+  void forgetShared();
+  bool hasForgottenShared() const { return HasForgottenShared; }
   /// Empties the cells of an object that has ended.
   void discard(Block *Target);
 
@@ -105,6 +113,7 @@ private:
 
   std::deque<Block> &Blocks;
   Atoms &Fresh;
+  bool HasForgottenShared = false;
   /// By Id, the blocks that need no condition to exist: objects, and those that
   /// were there before the analysis met them.
   llvm::BitVector IsOnEveryPath;

@@ -15,6 +15,38 @@ enum class Exposure : uint8_t {
   Lost,
 };
 
+/// A run of offsets in a block, from First up to but not including End.
+struct Bounds {
+  int64_t First = INT64_MIN;
+  int64_t End = INT64_MAX;
+
+  bool operator==(const Bounds &) const = default;
+  bool meets(Bounds Other) const {
+    return First < Other.End && Other.First < End;
+  }
+};
+
+/// How a function comes by something of its caller's.
+struct Provenance {
+  enum class Kind : uint8_t {
+    Argument,
+    This,
+    /// Where a result of class type goes.
+    Result,
+    Global,
+    /// It is stored at Offset in the block with Index.
+    Cell,
+    /// The number of elements of Offset bytes in that block.
+    Size,
+  };
+
+  Kind Is = Kind::Argument;
+  unsigned Index = 0;
+  int64_t Offset = 0;
+  /// It is read after a call of unseen code.
+  bool IsLate = false;
+};
+
 /// A piece of memory, with the solver's own notes on it.
 struct Block : Memory {
   unsigned Id = 0;
@@ -27,16 +59,21 @@ struct Block : Memory {
   std::map<Term, unsigned> Cells;
   /// The keys of the cells that ever pointed to it.
   SmallVector<unsigned, 2> Pointers;
-};
 
-/// A run of offsets in a block, from First up to but not including End.
-struct Bounds {
-  int64_t First = INT64_MIN;
-  int64_t End = INT64_MAX;
+  /// Set for the caller's memory in a run for a summary, which needs the rest.
+  std::optional<Provenance> From;
+  /// Whether the caller's pointer to it is other than null.
+  Term IsSet;
+  SmallVector<Bounds, 0> Changes;
+  /// Pointers in it may have been read that the analysis has no name for.
+  bool IsSearched = false;
+  bool IsQueried = false;
+  bool IsResized = false;
 
-  bool operator==(const Bounds &) const = default;
-  bool meets(Bounds Other) const {
-    return First < Other.End && Other.First < End;
+  bool isChangedAt(int64_t Offset) const {
+    return llvm::any_of(Changes, [&](Bounds Each) {
+      return Each.First <= Offset && Offset < Each.End;
+    });
   }
 };
 

@@ -74,6 +74,13 @@ void DeviceRun::noteUse(const Expr *Use, const Value &Pointer, bool Reads,
     for (const Value &Inner : Heap.pointersIn(Value::at(Pointer.Target), {}))
       addRoutes(Site, Inner, true);
   Route *Taken = routeTo(Pointer.Target);
+  // A pointer in the caller's memory shows only when the device code reads it.
+  if (const auto &From = Pointer.Target->From;
+      !Taken && From && From->Is == Provenance::Kind::Cell)
+    if (const Route *Outer = routeTo(Mem.Given->Blocks[From->Index])) {
+      addRoutes(Outer->Argument, Value::at(Pointer.Target), true);
+      Taken = routeTo(Pointer.Target);
+    }
   if (!Taken)
     return;
 
@@ -138,8 +145,7 @@ void DeviceRun::finish(const Route &Each) {
   const Value Whole = Value::at(Each.Pointer.Target);
   if (Each.MayBeWritten)
     Heap.forget(Whole, std::nullopt);
-  const Space Where = Heap.readingOf(Whole).space();
-  if (!Each.FirstWrite || (Where != Space::Managed && Where != Space::Pinned))
+  if (!Each.FirstWrite || !Mem.mayRace(Whole, Site))
     return;
   const Work Started{Site, Context, StreamNode, true};
   if (llvm::any_of(Each.Written, [](const Span &Used) {
@@ -181,7 +187,7 @@ void DeviceRun::follow(ArrayRef<const Expr *> Arguments, ArrayRef<Value> Values,
     Each.MayBeWritten |=
         Old && Old->IsFresh && !Heap.readingOf(Each.Pointer).Now.IsFresh;
     // Device code cannot release it, so only a stored pointer keeps it in use.
-    if (Target->Is == Memory::Kind::Allocation)
+    if (Target->Is == Memory::Kind::Allocation || Target->From)
       Target->HasEscaped &= Each.HasEscaped;
   }
   Now = Before;

@@ -155,7 +155,7 @@ Value callForeign(Machine &Mem, const Call &Site, ArrayRef<Value> Arguments) {
     pass(Mem, Site, Index, Arguments[Index]);
   }
   if (MayCallBack)
-    Mem.Heap.Now.Shared = {};
+    Mem.Heap.forgetShared();
   // Any other library may be one of CUDA's, and wait for the device.
   if (MayCallBack ||
       !(isInStd(Site.Callee) || Site.Callee->getBuiltinID() ||

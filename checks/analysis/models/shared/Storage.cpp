@@ -37,7 +37,13 @@ Value Storage::of(const Value &Vector, const Container &Kind,
   if (Start.Target && Start.Target->Is == Memory::Kind::Elements &&
       !Start.Target->Type.isNull())
     return Start;
-  Start = Value::at(Heap.discover(elementsOf(Vector, Kind, Node, Mem.Context)));
+  auto Discover = [&] { return Value::at(Heap.discover({})); };
+  Start = Mem.Given ? Mem.Given->initialAt(Vector, Discover).value_or(Value())
+                    : Value();
+  if (!Start.Target)
+    Start = Discover();
+  static_cast<Memory &>(*Start.Target) =
+      elementsOf(Vector, Kind, Node, Mem.Context);
   if (Mem.mayRegister() && Start.Target->Where == Space::Host)
     Start.Target->Where = Space::Unknown;
   Heap.remember(Vector, Start);
@@ -51,9 +57,14 @@ Value Storage::of(const Value &Vector, const Container &Kind,
 
 Value Storage::countOf(const Value &Start) {
   const int64_t Stride = strideOf(Start);
-  if (!Heap.conditionOf(Start.Target).Size)
+  if (!Heap.conditionOf(Start.Target).Size) {
+    const Term Count = Fresh.count();
+    if (Start.Target->From && !Start.Target->IsResized)
+      Mem.Given->adopt(Value::number(Count),
+                       {Provenance::Kind::Size, Start.Target->Id, Stride});
     Heap.change(Start.Target,
-                [&](Condition &Seen) { Seen.Size = Fresh.count() * Stride; });
+                [&](Condition &Seen) { Seen.Size = Count * Stride; });
+  }
   return Value::number(Heap.conditionOf(Start.Target).Size->dividedBy(Stride));
 }
 
@@ -83,6 +94,7 @@ Value Storage::replace(const Value &Vector, const Container &Kind,
 Value Storage::resize(const Value &Vector, const Container &Kind,
                       const Expr *Node, const Value &Count, bool IsReserve) {
   Value Start = of(Vector, Kind, Node);
+  Start.Target->IsResized = true;
   const Condition Old = Heap.conditionOf(Start.Target);
   const Term Bytes = Count.amount().value_or(Fresh.count()) * strideOf(Start);
   const bool Grows = Old.Capacity && Bytes.exceeds(*Old.Capacity);
