@@ -158,25 +158,37 @@ void Baseline::hideKnown(FileResult &Result, const Overlay &Texts) const {
     std::vector<Finding *> Findings;
   };
   Sources Read(&Texts);
+  auto LineAt = [&](const Location &Where) -> const SourceText::Line & {
+    return Read.of(Where.Path).lineAt(Where.Offset);
+  };
+  auto KeyOf = [&](const Finding &Found, const Location &Where) {
+    return Key{recordedPath(Where.Path, Base), Found.Check,
+               essenceOf(LineAt(Where).Text)};
+  };
+  std::map<Key, uint64_t> Unmatched;
+  auto SpareOf = [&](const Key &Kind) -> uint64_t & {
+    const auto [Entry, IsNew] = Unmatched.try_emplace(Kind);
+    if (const auto Recorded = Findings.find(Kind);
+        IsNew && Recorded != Findings.end())
+      Entry->second = llvm::sum_of(llvm::make_second_range(Recorded->second));
+    return Entry->second;
+  };
+
   std::map<Key, std::map<unsigned, Place>> Alike;
   for (Finding &Found : Result.Findings) {
     if (Found.Suppressed)
       continue;
-    const SourceText::Line &Line =
-        Read.of(Found.Where.Path).lineAt(Found.Where.Offset);
-    Place &Here = Alike[{recordedPath(Found.Where.Path, Base), Found.Check,
-                         essenceOf(Line.Text)}][Found.Where.Offset];
-    Here.Heading = essenceOf(Line.Heading);
+    Place &Here = Alike[KeyOf(Found, Found.Where)][Found.Where.Offset];
+    Here.Heading = essenceOf(LineAt(Found.Where).Heading);
     Here.Findings.push_back(&Found);
   }
 
   for (const auto &[Kind, Places] : Alike) {
-    const auto Recorded = Findings.find(Kind);
-    if (Recorded == Findings.end())
+    uint64_t &Spare = SpareOf(Kind);
+    if (Spare == 0)
       continue;
     // Of like findings, the old ones are first those under the old headings.
-    Counts Left = Recorded->second;
-    uint64_t Spare = llvm::sum_of(llvm::make_second_range(Left));
+    Counts Left = Findings.at(Kind);
     for (const bool NeedsHeading : {true, false})
       for (const Place &Each : llvm::make_second_range(Places)) {
         if (Spare == 0 || Each.Findings.front()->Suppressed ||
@@ -189,6 +201,18 @@ void Baseline::hideKnown(FileResult &Result, const Overlay &Texts) const {
           Found->Suppressed = true;
       }
   }
+
+  // An earlier release may have reported a finding where one of its notes is.
+  for (Finding &Found : Result.Findings)
+    for (const Note &Step : Found.Notes) {
+      if (Found.Suppressed ||
+          !llvm::is_contained(Result.UserFiles, Step.Where.Path))
+        continue;
+      if (uint64_t &Spare = SpareOf(KeyOf(Found, Step.Where))) {
+        --Spare;
+        Found.Suppressed = true;
+      }
+    }
 }
 
 bool Baseline::excuses(StringRef Path, Status Outcome) const {
