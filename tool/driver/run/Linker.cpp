@@ -46,20 +46,44 @@ void Linker::chooseFunction(const Question &Asked, Reply &Made) const {
   }
 }
 
+static bool matters(uint8_t Kind, const Question &Asked) {
+  return Kind != 0 && (Asked.Kinds >> Kind & 1U) != 0;
+}
+
+/// One unit is enough to show that there is no answer, so the candidates are
+/// heard a few at a time.
 void Linker::chooseHolder(const Question &Asked, Reply &Made) const {
+  // What the whole project uses is seldom of one kind, and dear to look into.
+  constexpr size_t MostUsers = 32;
+  if (Made.Candidates.size() > MostUsers)
+    return Made.Candidates.clear();
+  const size_t Heard =
+      std::stable_partition(
+          Made.Candidates.begin(), Made.Candidates.end(),
+          [](const Linked *Each) { return Each->Result.has_value(); }) -
+      Made.Candidates.begin();
   std::optional<uint8_t> Kind = Asked.OwnKind;
-  for (Linked *Each : Made.Candidates)
-    if (const Exported *Offered = exportOf(*Each, Asked.Key)) {
-      if (!Kind) {
-        Made.From = Each;
-        Made.Given = Offered;
-      }
-      Kind = Kind.value_or(Offered->Kind) == Offered->Kind ? Offered->Kind : 0;
+  Reply Agreed{Made.Candidates};
+  for (Linked *Each : ArrayRef(Made.Candidates).take_front(Heard)) {
+    const Exported *Offered = exportOf(*Each, Asked.Key);
+    if (Each->Result->Outcome == Status::Failed ||
+        (Offered && (Offered->Kind != Kind.value_or(Offered->Kind) ||
+                     !matters(Offered->Kind, Asked)))) {
+      Made.Candidates = {Each};
+      if (Agreed.From)
+        Made.Candidates.push_back(Agreed.From);
+      return;
     }
-  if (Kind.value_or(0) != 0 && (Asked.Kinds >> *Kind & 1U) != 0)
-    Made.Digest = *Kind;
-  else
-    Made.Given = nullptr;
+    if (Offered && !Kind) {
+      Agreed.From = Each;
+      Agreed.Given = Offered;
+      Kind = Offered->Kind;
+    }
+  }
+  if (Heard < Made.Candidates.size())
+    Made.Candidates.truncate(std::min(Made.Candidates.size(), 2 * (Heard + 1)));
+  else if (Kind && matters(*Kind, Asked))
+    (Made = Agreed).Digest = *Kind;
 }
 
 Linker::Reply Linker::choose(Linked &Asker, const Question &Asked) {
@@ -67,14 +91,12 @@ Linker::Reply Linker::choose(Linked &Asker, const Question &Asked) {
   for (const Neighbours::Member *Each :
        Around.candidatesFor(*Asker.Part, Asked))
     Made.Candidates.push_back(&unitOf(*Each));
-  // One that could not be read may have anything in it.
-  if (llvm::any_of(Made.Candidates, [](const Linked *Each) {
-        return !Each->Result || Each->Result->Outcome == Status::Failed;
-      }))
-    return Made;
   if (Asked.Is == Question::About::Holder)
     chooseHolder(Asked, Made);
-  else
+  // One that could not be read may have anything in it.
+  else if (llvm::all_of(Made.Candidates, [](const Linked *Each) {
+             return Each->Result && Each->Result->Outcome != Status::Failed;
+           }))
     chooseFunction(Asked, Made);
   return Made;
 }

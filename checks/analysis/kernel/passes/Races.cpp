@@ -25,13 +25,19 @@ private:
     unsigned First;
     unsigned Second;
   };
+  /// Offsets often differ only in their stamps, which the default hash drops.
+  struct OffsetInfo : llvm::DenseMapInfo<int64_t> {
+    static unsigned getHashValue(int64_t At) {
+      return llvm::DenseMapInfo<uint64_t>::getHashValue(At);
+    }
+  };
   struct Watched {
     bool IsOn = false;
     bool HasOneOffset = true;
     int64_t Narrowest = INT64_MAX;
     const Access *Collective = nullptr;
     unsigned CollectiveTime = 0;
-    llvm::DenseMap<int64_t, SmallVector<Visit, 2>> Cells;
+    llvm::DenseMap<int64_t, SmallVector<Visit, 2>, OffsetInfo> Cells;
   };
 
   void access(BlockRun &Run, const Access &Use) override;

@@ -18,10 +18,17 @@ static void destroyNewObject(Machine &Mem, Interpreter &In,
           : nullptr;
   if (!Destructor || This.Target->Exposed != Exposure::Private)
     return;
-  const size_t Releases = Mem.Facts.Releases.size();
+  // Other members may run in between, so what the destructor does proves
+  // nothing.
+  MemoryFacts &Facts = Mem.Facts;
+  auto Events = std::tie(Facts.Accesses, Facts.ApiUses, Facts.Algorithms,
+                         Facts.Launches, Facts.Releases);
+  auto Earlier = std::apply(
+      [](auto &...Each) { return std::tuple(std::exchange(Each, {})...); },
+      Events);
   In.Objs.destroy(This, Constructor->getFunctionObjectParameterType(),
                   Destructor->getBody());
-  Mem.Facts.Releases.resize(Releases);
+  Events = std::move(Earlier);
   for (const FieldDecl *Field : Class->fields()) {
     const Value Place = Mem.fieldOf(This, Field);
     const Value Left =
