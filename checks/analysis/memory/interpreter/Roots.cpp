@@ -2,7 +2,9 @@
 
 #include "checks/analysis/memory/interpreter/Interpreter.h"
 #include "checks/analysis/summary/replay/SharedHolders.h"
+#include "checks/core/linking/Elsewhere.h"
 #include "checks/cuda/types/ExecutionSpace.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace clang::cudatidy {
@@ -75,6 +77,8 @@ MemoryFacts::MemoryFacts(Unit &TU)
         !runsOnlyOnHost(Function) ||
         !TU.get<Sides>().isParsedFor(Side::Host, Function))
       continue;
+    const llvm::SaveAndRestore Logged(TU.get<Elsewhere>().Log,
+                                      &Held->startLog());
     Machine Mem(TU, *this, *Kept, *Held, Function);
     if (++Instances[Function->getLocation()] <= MostInstances)
       analyse(Mem);

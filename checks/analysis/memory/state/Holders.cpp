@@ -13,6 +13,10 @@ bool Holders::isHolder(const ValueDecl *Named) {
   return Held->isPointerType() || isHandle(Held);
 }
 
+void Holders::noteStore(const ValueDecl *Holder, const Block *Target) {
+  Stored[Holder].push_back({Target, Logs.size() - 1, Logs.back().size()});
+}
+
 bool Holders::isOpenToOthers(const ValueDecl *Holder) const {
   if (llvm::all_of(Holder->redecls(), [&](const Decl *Each) {
         const auto *Variable = dyn_cast<VarDecl>(Each);
@@ -48,7 +52,8 @@ std::optional<Memory> Holders::storedIn(const ValueDecl *Holder) {
   if (hasUnseenStores(Holder))
     return Memory();
   std::optional<Memory> Shared;
-  for (const Memory *Each : Stored.lookup(Holder)) {
+  for (const Put &Store : Stored.lookup(Holder)) {
+    const Memory *Each = Store.Target;
     if (Each && Each->Holder == Holder)
       continue;
     if (Each && Each->Holder)
@@ -65,6 +70,21 @@ std::optional<Memory> Holders::storedIn(const ValueDecl *Holder) {
       (!Shared || Shared->Where == Space::Host))
     return Memory();
   return Shared;
+}
+
+std::optional<ArrayRef<unsigned>>
+Holders::doubtsAbout(const ValueDecl *Holder) const {
+  if (hasUnseenStores(Holder))
+    return ArrayRef<unsigned>();
+  std::optional<ArrayRef<unsigned>> Fewest;
+  for (const auto &[Target, Log, Asked] : Stored.lookup(Holder)) {
+    const ValueDecl *From = Target ? Target->Holder : nullptr;
+    const bool IsUnknown = From ? From != Holder && isOpenToOthers(From)
+                                : !Target || Target->Where == Space::Unknown;
+    if (IsUnknown && (!Fewest || Asked < Fewest->size()))
+      Fewest = Logs[Log].getArrayRef().take_front(Asked);
+  }
+  return Fewest;
 }
 
 const Memory *Holders::commonTo(const ValueDecl *Holder) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "checks/analysis/memory/state/Value.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace clang::cudatidy {
 
@@ -15,9 +16,9 @@ public:
   static bool isHolder(const ValueDecl *Named);
 
   /// A null target stands for a pointer that may be anything.
-  void noteStore(const ValueDecl *Holder, const Block *Target) {
-    Stored[Holder].push_back(Target);
-  }
+  void noteStore(const ValueDecl *Holder, const Block *Target);
+  /// For the questions to other units that the next function brings up.
+  llvm::SetVector<unsigned> &startLog() { return Logs.emplace_back(); }
   /// Records that the analysis has followed what this use of a holder does.
   void noteVisit(const Expr *Use) { Visited.insert(Use); }
 
@@ -30,6 +31,9 @@ public:
   /// The same for what this unit stores in it. That is of an unknown space if
   /// it may be anything, and nothing if the unit stores nothing.
   std::optional<Memory> storedIn(const ValueDecl *Holder);
+  /// If it may be anything, the fewest questions whose answers might change
+  /// that.
+  std::optional<ArrayRef<unsigned>> doubtsAbout(const ValueDecl *Holder) const;
   /// Whether code in another unit might store to it.
   bool isOpenToOthers(const ValueDecl *Holder) const;
   /// Gives a block that was read from a holder what is known of that.
@@ -38,8 +42,16 @@ public:
 private:
   bool hasUnseenStores(const ValueDecl *Holder) const;
 
+  struct Put {
+    const Block *Target;
+    /// Which log the function has, and how long that was by then.
+    size_t Log;
+    size_t Asked;
+  };
+
   Unit &TU;
-  llvm::DenseMap<const ValueDecl *, std::vector<const Block *>> Stored;
+  llvm::DenseMap<const ValueDecl *, std::vector<Put>> Stored;
+  std::deque<llvm::SetVector<unsigned>> Logs{1};
   llvm::DenseSet<const Expr *> Visited;
   std::map<const ValueDecl *, std::optional<Memory>> Common;
 };

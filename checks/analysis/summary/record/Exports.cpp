@@ -45,9 +45,6 @@ std::vector<Exported> exportsOf(Unit &TU, bool WithFunctions,
   const llvm::TimeTraceScope Timed("Summaries");
   Elsewhere &Others = TU.get<Elsewhere>();
   std::vector<Exported> All = exportSharedHolders(TU, Text);
-  // What is stored may have come from any call.
-  for (Exported &Each : All)
-    Each.Asks = Others.questionsAboutCalls();
   if (!WithFunctions)
     return All;
 

@@ -134,6 +134,10 @@ std::vector<Exported> exportSharedHolders(Unit &TU, std::string *Text) {
     Said.Nodes = Nodes.Nodes;
     All.push_back(Nodes.seal(TU.get<Elsewhere>().keyOf(Each), pack(Said)));
     All.back().Kind = kindOf(Stored->Where, Stored->Allocator);
+    // What is stored may have come from any call.
+    const auto Doubts = Held.doubtsAbout(Each);
+    All.back().Asks =
+        Doubts ? Doubts->vec() : TU.get<Elsewhere>().questionsAboutCalls();
     if (Text)
       *Text += formatv("{0} is set to {1}\n", Each->getQualifiedNameAsString(),
                        All.back().Kind ? describe(Stored->Where) : "anything");
