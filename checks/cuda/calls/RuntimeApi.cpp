@@ -119,11 +119,10 @@ std::vector<Exported> RuntimeApi::exportWrappers() const {
   return All;
 }
 
-std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,
+std::optional<bool> kindSaysDevice(const Expr *Kind, Role Operand,
                                    const ASTContext &AST) {
   // cudaMemcpyKind is two bits: the source's side, then the destination's.
   constexpr int64_t DeviceToDevice = 3;
-  const Expr *Kind = Copy[Role::Kind];
   if (!Kind || Kind->isValueDependent())
     return std::nullopt;
   const std::optional<llvm::APSInt> Value = Kind->getIntegerConstantExpr(AST);

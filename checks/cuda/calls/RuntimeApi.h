@@ -49,8 +49,12 @@ private:
 };
 
 /// Which side a copy's kind puts an operand on. Empty if it does not say.
-std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,
+std::optional<bool> kindSaysDevice(const Expr *Kind, Role Operand,
                                    const ASTContext &AST);
+inline std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,
+                                          const ASTContext &AST) {
+  return kindSaysDevice(Copy[Role::Kind], Operand, AST);
+}
 
 /// The stream of a stream-ordered allocation, or null for any other call.
 const Expr *streamOfAllocation(const Expr *Allocation, Unit &TU);

@@ -3,6 +3,7 @@
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/analysis/memory/facts/SizedCalls.h"
 #include "checks/core/Check.h"
+#include "checks/cuda/calls/ArrayCopies.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
@@ -30,59 +31,6 @@ bool isGuarded(const ApiUse &Copy, Role Operand, Unit &TU) {
                          return Use->Node == Copy.Site[Operand] &&
                                 Use->Context == Copy.Context && !Use->IsGuarded;
                        });
-}
-
-/// What happens to one operand of a copy just before it and just after.
-struct History {
-  bool WasWritten = false;
-  /// Nothing has read what was last written.
-  bool HoldsResult = false;
-  bool IsReadNext = false;
-};
-
-History historyOf(const ApiUse &Copy, Role Operand, const MemoryFacts &Facts) {
-  const Memory *Target = Copy[Operand]->Target;
-  // A vector, and what comes from outside the function, holds something.
-  const auto *Variable = dyn_cast_or_null<VarDecl>(Target->Variable);
-  History Seen{
-      Target->Is == Memory::Kind::Elements || Target->Holder ||
-      (Target->Is != Memory::Kind::Allocation &&
-       (!Variable || Variable->hasInit() || !Variable->isLocalVarDecl()))};
-  bool IsPast = false;
-  for (const Access &Use : Facts.Accesses) {
-    if (Use.Pointer.Target != Target)
-      continue;
-    if (Use.Site == Copy.Site.Node) {
-      IsPast = true;
-    } else if (IsPast) {
-      Seen.IsReadNext = Use.Reads || !Use.Writes;
-      break;
-    } else {
-      Seen.HoldsResult = Use.Writes || !Use.Reads;
-      Seen.WasWritten |= Seen.HoldsResult;
-    }
-  }
-  return Seen;
-}
-
-/// With both pointers on the wrong side, either they or the kind are back to
-/// front. Nothing if the code around does not tell.
-std::optional<bool> areOperandsSwapped(const ApiUse &Copy,
-                                       const MemoryFacts &Facts) {
-  const QualType Read =
-      pointeeOf(withoutCasts(Copy.Site[Role::Source])->getType());
-  if ((!Read.isNull() && Read.isConstQualified()) ||
-      (Copy[Role::Source]->space() != Space::Unknown &&
-       Copy[Role::Destination]->space() == Copy[Role::Source]->space()))
-    return false;
-  const History To = historyOf(Copy, Role::Destination, Facts);
-  const History From = historyOf(Copy, Role::Source, Facts);
-  auto Fit = [](const History &Giver, const History &Taker) {
-    return Giver.HoldsResult + Giver.WasWritten + Taker.IsReadNext;
-  };
-  if (Fit(From, To) == Fit(To, From))
-    return std::nullopt;
-  return Fit(To, From) > Fit(From, To);
 }
 
 /// Shown has the uses that tell the side of operands whose origin is unknown.
@@ -174,6 +122,16 @@ private:
       Reported.insert(Copy.Node);
     }
     inspectUses(TU);
+    for (const MisplacedArray &Found : misplacedArrays(TU))
+      if (!Reported.contains(Found.Copy))
+        report(Found.Kind, formatv("the {0} {1} is an array on the device, but "
+                                   "{2} says that it is on the host",
+                                   Found.IsSource ? "source" : "destination",
+                                   TU.quote(Found.Array), TU.quote(Found.Kind)))
+            .fix(Editor(TU, "let the runtime find the direction")
+                     .replace(Found.Kind->getSourceRange(), "cudaMemcpyDefault")
+                     .guess()
+                     .finish());
   }
 
   void inspectUses(Unit &TU) {

@@ -1,5 +1,7 @@
 #include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/SidesInUse.h"
 #include "checks/core/Check.h"
+#include "checks/cuda/uses/Ownership.h"
 #include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Placement.h"
 
@@ -11,6 +13,7 @@ struct Released {
   explicit Released(Unit &TU) {
     for (const Release &End : TU.get<MemoryFacts>().Releases) {
       Targets.insert(End.Pointer.Target);
+      Followed.insert(End.Pointer.Target->Origin);
       Holders.insert(End.Pointer.Target->Holder);
       const Stmt *Outermost = End.Node;
       for (const Activation *Each = End.Context; Each; Each = Each->Caller)
@@ -18,12 +21,16 @@ struct Released {
       if (End.By <= Family::Pinned && End.Pointer.is(Memory::Kind::Allocation))
         Tidied[TU.Code.function(Outermost)].insert(End.Pointer.Target);
     }
-    for (const Loss &Lost : TU.get<MemoryFacts>().Losses)
+    for (const Loss &Lost : TU.get<MemoryFacts>().Losses) {
       LeftAtExit[Lost.Function] += Lost.IsAtExit;
+      Followed.insert(Lost.Target->Origin);
+    }
   }
 
   llvm::DenseSet<const Memory *> Targets;
   llvm::DenseSet<const ValueDecl *> Holders;
+  /// The allocations whose end the analysis saw.
+  llvm::DenseSet<const Expr *> Followed;
   /// By the function that the analysis started from.
   std::map<const FunctionDecl *, llvm::DenseSet<const Memory *>> Tidied;
   std::map<const FunctionDecl *, size_t> LeftAtExit;
@@ -89,12 +96,45 @@ Claim fixFor(Unit &TU, const Loss &Lost) {
   return Edits.finish();
 }
 
+/// Frees a local pointer where its function frees another.
+Claim freeBeside(Unit &TU, const Forgotten &Buffer) {
+  Editor Edits(TU, "release it");
+  Edits.guess();
+  const auto *Local = dyn_cast<VarDecl>(variableOf(Buffer.Pointer));
+  const Expr *At = Buffer.SiblingFreedBy;
+  if (!Local || !happenTogether({Buffer.Allocation->Node}, {At}, TU) ||
+      !TU.Sources.isBeforeInTranslationUnit(
+          TU.Sources.getFileLoc(Buffer.LastUse->getEndLoc()),
+          TU.Sources.getFileLoc(At->getBeginLoc())))
+    return Edits
+        .decline(At->getBeginLoc(), "there is no simple place to release it")
+        .finish();
+  const std::string Release = releaseCall(
+      Edits, releaserOf(Buffer.Allocation->Api->Allocator),
+      Edits.name(Local, At->getBeginLoc()), Buffer.Allocation->Node, At);
+  return Edits.addLineBefore(At, runtimeStatement(Edits, Release, At)).finish();
+}
+
 class MemoryLeakCheck : public Check {
 public:
   using Check::Check;
 
 private:
   void inspect(Unit &TU) override {
+    reportLosses(TU);
+    for (const Forgotten &Buffer : forgottenBuffers(TU))
+      if (const Expr *Allocation = Buffer.Allocation->Node;
+          !TU.get<Released>().Followed.contains(Allocation))
+        report(Allocation->getBeginLoc(),
+               formatv("the memory that {0} points to is never freed",
+                       TU.quote(Buffer.Pointer)),
+               TU.Code.function(Allocation))
+            .note(Buffer.SiblingFreedBy->getBeginLoc(),
+                  "other memory that is allocated with it is freed here")
+            .fix(freeBeside(TU, Buffer));
+  }
+
+  void reportLosses(Unit &TU) {
     llvm::DenseMap<const Stmt *, llvm::SmallPtrSet<const ValueDecl *, 2>>
         AtExit;
     for (const Loss &Lost : TU.get<MemoryFacts>().Losses) {

@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/facts/Directions.h"
+#include "checks/analysis/memory/facts/Layout.h"
 #include "checks/cuda/types/Types.h"
 
 namespace clang::cudatidy {
@@ -119,6 +120,60 @@ const Access *resultLostBy(const ApiUse &Copy, Unit &TU) {
       return Use;
   }
   return nullptr;
+}
+
+namespace {
+/// What happens to one operand of a copy just before it and just after.
+struct History {
+  bool WasWritten = false;
+  /// Nothing has read what was last written.
+  bool HoldsResult = false;
+  bool IsReadNext = false;
+};
+} // namespace
+
+static History historyOf(const ApiUse &Copy, Role Operand,
+                         const MemoryFacts &Facts) {
+  const Memory *Target = Copy[Operand]->Target;
+  // A vector, and what comes from outside the function, holds something.
+  const auto *Variable = dyn_cast_or_null<VarDecl>(Target->Variable);
+  History Seen{
+      Target->Is == Memory::Kind::Elements || Target->Holder ||
+      (Target->Is != Memory::Kind::Allocation &&
+       (!Variable || Variable->hasInit() || !Variable->isLocalVarDecl()))};
+  bool IsPast = false;
+  for (const Access &Use : Facts.Accesses) {
+    if (Use.Pointer.Target != Target)
+      continue;
+    if (Use.Site == Copy.Site.Node) {
+      IsPast = true;
+    } else if (IsPast) {
+      Seen.IsReadNext = Use.Reads || !Use.Writes;
+      break;
+    } else {
+      Seen.HoldsResult = Use.Writes || !Use.Reads;
+      Seen.WasWritten |= Seen.HoldsResult;
+    }
+  }
+  return Seen;
+}
+
+std::optional<bool> areOperandsSwapped(const ApiUse &Copy,
+                                       const MemoryFacts &Facts) {
+  const QualType Read =
+      pointeeOf(withoutCasts(Copy.Site[Role::Source])->getType());
+  if ((!Read.isNull() && Read.isConstQualified()) ||
+      (Copy[Role::Source]->space() != Space::Unknown &&
+       Copy[Role::Destination]->space() == Copy[Role::Source]->space()))
+    return false;
+  const History To = historyOf(Copy, Role::Destination, Facts);
+  const History From = historyOf(Copy, Role::Source, Facts);
+  auto Fit = [](const History &Giver, const History &Taker) {
+    return Giver.HoldsResult + Giver.WasWritten + Taker.IsReadNext;
+  };
+  if (Fit(From, To) == Fit(To, From))
+    return std::nullopt;
+  return Fit(To, From) > Fit(From, To);
 }
 
 } // namespace clang::cudatidy

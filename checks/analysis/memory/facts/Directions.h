@@ -23,4 +23,9 @@ bool copiesOntoItself(const ApiUse &Copy, const Unit &TU);
 /// null.
 const Access *resultLostBy(const ApiUse &Copy, Unit &TU);
 
+/// With both pointers on the wrong side, either they or the kind are back to
+/// front. Nothing if the code around does not tell.
+std::optional<bool> areOperandsSwapped(const ApiUse &Copy,
+                                       const MemoryFacts &Facts);
+
 } // namespace clang::cudatidy

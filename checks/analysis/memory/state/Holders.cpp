@@ -1,5 +1,6 @@
 #include "checks/analysis/memory/state/Holders.h"
 #include "checks/analysis/memory/facts/Layout.h"
+#include "checks/cuda/uses/Ownership.h"
 
 namespace clang::cudatidy {
 
@@ -15,24 +16,6 @@ bool Holders::isHolder(const ValueDecl *Named) {
 
 void Holders::noteStore(const ValueDecl *Holder, const Block *Target) {
   Stored[Holder].push_back({Target, Logs.size() - 1, Logs.back().size()});
-}
-
-bool Holders::isOpenToOthers(const ValueDecl *Holder) const {
-  if (llvm::all_of(Holder->redecls(), [&](const Decl *Each) {
-        const auto *Variable = dyn_cast<VarDecl>(Each);
-        return TU.Sources.isInMainFile(Each->getLocation()) &&
-               !(Variable && Variable->hasExternalStorage());
-      }))
-    return false;
-  const auto *Class = dyn_cast<CXXRecordDecl>(Holder->getDeclContext());
-  if (!Class)
-    return Holder->isExternallyVisible();
-  return Holder->getAccess() != AS_private || Class->hasFriends() ||
-         llvm::any_of(Class->methods(), [](const CXXMethodDecl *Method) {
-           return Method->isUserProvided() && !Method->isDefined() &&
-                  !Method->isConst() && !Method->isPureVirtual() &&
-                  !patternOf(Method)->hasBody();
-         });
 }
 
 bool Holders::hasUnseenStores(const ValueDecl *Holder) const {
@@ -79,7 +62,7 @@ Holders::doubtsAbout(const ValueDecl *Holder) const {
   std::optional<ArrayRef<unsigned>> Fewest;
   for (const auto &[Target, Log, Asked] : Stored.lookup(Holder)) {
     const ValueDecl *From = Target ? Target->Holder : nullptr;
-    const bool IsUnknown = From ? From != Holder && isOpenToOthers(From)
+    const bool IsUnknown = From ? From != Holder && isOpenToOtherUnits(From, TU)
                                 : !Target || Target->Where == Space::Unknown;
     if (IsUnknown && (!Fewest || Asked < Fewest->size()))
       Fewest = Logs[Log].getArrayRef().take_front(Asked);
@@ -89,7 +72,7 @@ Holders::doubtsAbout(const ValueDecl *Holder) const {
 
 const Memory *Holders::commonTo(const ValueDecl *Holder) {
   const auto [Entry, IsNew] = Common.try_emplace(Holder);
-  if (IsNew && !isOpenToOthers(Holder))
+  if (IsNew && !isOpenToOtherUnits(Holder, TU))
     Entry->second = storedIn(Holder);
   return Entry->second && Entry->second->Where != Space::Unknown
              ? &*Entry->second

@@ -34,8 +34,6 @@ public:
   /// If it may be anything, the fewest questions whose answers might change
   /// that.
   std::optional<ArrayRef<unsigned>> doubtsAbout(const ValueDecl *Holder) const;
-  /// Whether code in another unit might store to it.
-  bool isOpenToOthers(const ValueDecl *Holder) const;
   /// Gives a block that was read from a holder what is known of that.
   static void describe(Block &Read, const Memory &Known);
 

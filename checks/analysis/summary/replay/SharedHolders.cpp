@@ -1,6 +1,7 @@
 #include "checks/analysis/summary/replay/SharedHolders.h"
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/summary/format/Nodes.h"
+#include "checks/cuda/uses/Ownership.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace clang::cudatidy {
@@ -71,7 +72,7 @@ kindsThatMatter(const MemoryFacts &Facts, const ASTContext &AST) {
 static std::optional<Memory> agreedOn(const ValueDecl *Holder, uint64_t Kinds,
                                       Holders &Held, Unit &TU) {
   const std::optional<Memory> Own = Held.storedIn(Holder);
-  if (!Held.isOpenToOthers(Holder) || (Own && Own->Where == Space::Unknown))
+  if (!isOpenToOtherUnits(Holder, TU) || (Own && Own->Where == Space::Unknown))
     return std::nullopt;
   Elsewhere &Others = TU.get<Elsewhere>();
   Question Asked = Others.questionAbout(Holder, Question::About::Holder);
@@ -119,7 +120,7 @@ std::vector<Exported> exportSharedHolders(Unit &TU, std::string *Text) {
   std::vector<Exported> All;
   for (const ValueDecl *Each : TU.Code.declared<ValueDecl>()) {
     if (!Holders::isHolder(Each) || Each->isTemplated() ||
-        !Each->isCanonicalDecl() || !Held.isOpenToOthers(Each))
+        !Each->isCanonicalDecl() || !isOpenToOtherUnits(Each, TU))
       continue;
     const std::optional<Memory> Stored = Held.storedIn(Each);
     if (!Stored)
