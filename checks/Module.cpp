@@ -4,16 +4,21 @@
 
 #define CUDA_TIDY_RULES(RULE)                                                  \
   RULE(ByteCount)                                                              \
+  RULE(CaptureMisuse)                                                          \
   RULE(ContainerInDeviceCode)                                                  \
+  RULE(CubBlockCollective)                                                     \
+  RULE(CubTempStorage)                                                         \
   RULE(DataRace)                                                               \
   RULE(DivergentBarrier)                                                       \
   RULE(GridCoverage)                                                           \
+  RULE(HandleMisuse)                                                           \
   RULE(HostAccessToDeviceMemory)                                               \
   RULE(HostPointerInKernel)                                                    \
   RULE(HostThisCapture)                                                        \
   RULE(ImplicitWarpSync)                                                       \
   RULE(IndexOverflow)                                                          \
   RULE(LaunchConfig)                                                           \
+  RULE(LibraryArgument)                                                        \
   RULE(MemcpyContainer)                                                        \
   RULE(MemcpyDirection)                                                        \
   RULE(MemoryLeak)                                                             \
@@ -27,6 +32,7 @@
   RULE(PolymorphicArgument)                                                    \
   RULE(ShallowCopy)                                                            \
   RULE(SizeOverflow)                                                           \
+  RULE(StreamRace)                                                             \
   RULE(SymbolMisuse)                                                           \
   RULE(ThreadIndex)                                                            \
   RULE(UninitializedMemory)                                                    \
@@ -47,10 +53,12 @@
   RULE(MismatchedRange)                                                        \
   RULE(NarrowInitValue)                                                        \
   RULE(NestedDeviceVector)                                                     \
+  RULE(NonAssociativeOperator)                                                 \
   RULE(OverlappingRanges)                                                      \
   RULE(ProxyInVarargs)                                                         \
   RULE(RawPointerToAlgorithm)                                                  \
-  RULE(StaticDeviceVector)
+  RULE(StaticDeviceVector)                                                     \
+  RULE(WriteToComputedIterator)
 
 namespace clang::cudatidy {
 

@@ -3,6 +3,7 @@
 #include "checks/analysis/models/Models.h"
 #include "checks/analysis/models/shared/DeviceRun.h"
 #include "checks/analysis/models/shared/Foreign.h"
+#include "checks/analysis/models/shared/Streams.h"
 #include "checks/cuda/types/Types.h"
 #include "checks/cuda/uses/DeviceCode.h"
 
@@ -153,6 +154,8 @@ Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
   Value Stream = On == nullptr ? Value::number(0) : Value();
   if (StreamNode && isStillTheSame(StreamNode, Site, TU))
     Stream = Code.valueOf(StreamNode);
+  Streams(Mem).noteHandle(StreamNode, Stream);
+  Stream = Streams(Mem).resolve(Stream);
   AlgorithmUse Seen{Mem.eventAt(Site.Node), Site};
   SmallVector<Value, 6> Values;
   for (const Expr *Argument : Site.Arguments) {
@@ -213,7 +216,8 @@ Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
                           [&](size_t Each) { return Site.writes(Each); }))
       for (const Value &Inner : Heap.pointersIn(Given, std::nullopt))
         Mem.giveAway(Inner);
-    if (Writes && Site.returnsEarly() && Site.Node->getType()->isVoidType() &&
+    if (Writes && Site.returnsEarly() &&
+        (Site.Node->getType()->isVoidType() || Site.Row->Name == "transform") &&
         Mem.mayRace(Given, Site.Node))
       Mem.start({{Site.Node, Mem.Context, StreamNode, true}, Given}, Stream);
     // This returns a pair of iterators.

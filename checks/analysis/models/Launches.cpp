@@ -2,6 +2,7 @@
 
 #include "checks/analysis/models/Models.h"
 #include "checks/analysis/models/shared/DeviceRun.h"
+#include "checks/analysis/models/shared/Streams.h"
 #include "checks/analysis/summary/replay/Replay.h"
 
 namespace clang::cudatidy {
@@ -92,7 +93,10 @@ Value LaunchModel::readConfig(LaunchUse &Seen) {
 
 void LaunchModel::launch(const Launch &Start) {
   LaunchUse Seen{{Mem.eventAt(Start.Node), Start}};
-  const Value Stream = Start.Config ? readConfig(Seen) : readOperands(Seen);
+  Streams Order(Mem);
+  const Value Handle = Start.Config ? readConfig(Seen) : readOperands(Seen);
+  const Value Stream = Order.resolve(Handle);
+  Order.noteHandle(Start.Stream, Handle);
   SmallVector<Value, 4> Values = Code.argumentsOf(Start);
   for (const Value &Each : Values)
     Seen.Arguments.push_back(Heap.readingOf(Each));
@@ -103,6 +107,7 @@ void LaunchModel::launch(const Launch &Start) {
         if (const Value Held = Heap.read(Values[Index].plus(Each.Offset));
             Held.isKnown())
           Seen.Members.push_back({Index, Each.Offset, Heap.readingOf(Held)});
+  Order.submit(Start.Node, Stream);
   DeviceRun Run(Mem, Start.Node);
   Run.Grid = Seen.Grid;
   Run.Threads = Seen.Block;

@@ -6,8 +6,8 @@ std::vector<std::unique_ptr<Model>> makeModels(Machine &Mem, Evaluator &Code) {
   std::vector<std::unique_ptr<Model>> All;
   // The last one takes whatever the others leave.
   for (const auto Make :
-       {makeLaunchModel, makeRowModel, makeAlgorithmModel, makeVectorModel,
-        makeHandleModel, makeUtilityModel, makeForeignModel})
+       {makeLaunchModel, makeRowModel, makeAlgorithmModel, makeCubModel,
+        makeVectorModel, makeHandleModel, makeUtilityModel, makeForeignModel})
     All.push_back(Make(Mem, Code));
   return All;
 }

@@ -9,6 +9,7 @@ namespace clang::cudatidy {
 std::unique_ptr<Model> makeLaunchModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeRowModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeAlgorithmModel(Machine &Mem, Evaluator &Code);
+std::unique_ptr<Model> makeCubModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeVectorModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeHandleModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeUtilityModel(Machine &Mem, Evaluator &Code);

@@ -2,6 +2,8 @@
 // that the configuration declares.
 
 #include "checks/analysis/models/Models.h"
+#include "checks/analysis/models/shared/Streams.h"
+#include "checks/cuda/calls/Status.h"
 #include "clang/AST/Attr.h"
 
 namespace clang::cudatidy {
@@ -20,6 +22,12 @@ private:
   bool isDoneByHost(const ApiCall &Site, ArrayRef<Value> Arguments) const;
   std::optional<Term> extentOf(const ApiCall &Site, ArrayRef<Value> Arguments,
                                int Operand = -1);
+  void release(const ApiCall &Site, ArrayRef<Value> Arguments);
+  void reset(const ApiCall &Site);
+
+  Streams Order{Mem};
+  bool HasAllocated = false;
+  bool UsesSeveralDevices = false;
 };
 } // namespace
 
@@ -94,7 +102,20 @@ Value RowModel::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
                              {},
                              Mem.Context},
                             extentOf(Site, Arguments));
-  Made->HasEscaped = IsOwned;
+  // What a graph allocates, any graph may free.
+  Made->HasEscaped = IsOwned || (Site[Role::Stream] && Now.Running.IsCapturing);
+  HasAllocated |= Site.Api->isCuda();
+  if (Site[Role::Stream]) {
+    const Value Stream = valueFor(Role::Stream, Site, Arguments);
+    Order.submit(Site.Node, Stream);
+    if (Arguments.size() == 3)
+      Order.queue({{Site.Node, Mem.Context, Site[Role::Stream], true},
+                   Value::at(Made),
+                   extentOf(Site, Arguments)},
+                  addressedBy(Site[Role::Result]), Stream);
+  } else if (Site.Api->isCuda()) {
+    Order.noteAllocation(Site.Node);
+  }
   Made->IsSizedByType = valueFor(Role::Bytes, Site, Arguments).IsInBytes;
   // A pool may hand out host or managed memory.
   if (Site.Api->position(Role::Stream) >= 0 && Arguments.size() > 3)
@@ -142,22 +163,30 @@ void RowModel::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
   const Effect Does = Site.Api->Does;
   const Value To = destinationOf(Site, Arguments);
   // A context is one cell, which holds its stream.
+  const bool HasStream = Site.Api->position(Role::Stream) >= 0;
   const Value Stream = Does == Effect::Compute
                            ? Heap.read(valueFor(Role::Context, Site, Arguments))
-                           : valueFor(Role::Stream, Site, Arguments);
-  const bool HasStream = Site.Api->position(Role::Stream) >= 0;
-  const bool Queues =
-      Does == Effect::Compute || (HasStream && !isDoneByHost(Site, Arguments));
+                       : HasStream ? valueFor(Role::Stream, Site, Arguments)
+                                   : Order.byDefault();
+  const bool Queues = Does == Effect::Compute
+                          ? !Site[Role::Answer]
+                          : HasStream && !isDoneByHost(Site, Arguments);
+  auto IsOnDevice = [&](Role Operand) {
+    return Heap.readingOf(valueFor(Operand, Site, Arguments)).space() ==
+           Space::Device;
+  };
+  // Work within device memory never makes the host wait.
+  const bool Returns =
+      Queues || Does == Effect::HostAccess ||
+      (Does != Effect::Compute && IsOnDevice(Role::Destination) &&
+       (Does == Effect::Set || IsOnDevice(Role::Source)));
   // The caller's memory may be of a kind that makes the copy wait.
   const bool MayWait = Does == Effect::Copy && To.Target && To.Target->From &&
                        kindSaysDevice(Site, Role::Destination, TU.AST) != true;
-  if (HasStream && (!Queues || MayWait))
-    Now.Running.waitFor(Stream);
-  else if (!HasStream && (Does == Effect::Copy ||
-                          (Does == Effect::Set &&
-                           Heap.readingOf(To).space() != Space::Device)))
-    Now.Running.waitFor(Value::number(0));
+  if (Does != Effect::HostAccess)
+    Order.submit(Site.Node, Stream);
 
+  SmallVector<Task, 2> Running;
   for (const auto &[Index, Use, Argument, Pointer] :
        llvm::zip(llvm::seq<int>(Arguments.size()), Site.Api->Roles,
                  Site.Arguments, Arguments)) {
@@ -170,11 +199,25 @@ void RowModel::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
                    Does == Effect::HostAccess ? Access::By::Host
                                               : Access::By::Transfer,
                    Bytes, Reads, Writes, Site.Node);
+    const Task Started{{Site.Node, Mem.Context, Site[Role::Stream], Writes},
+                       Pointer,
+                       strideOf(Site, Arguments, Index) == 1 ? Bytes : Term(1)};
+    if (Does != Effect::HostAccess)
+      Order.queue(Started, Argument, Stream);
     if (Queues && Mem.mayRace(Pointer, Site.Node))
-      Mem.start({{Site.Node, Mem.Context, Site[Role::Stream], Writes},
-                 Pointer,
-                 strideOf(Site, Arguments, Index) == 1 ? Bytes : Term(1)},
-                Stream);
+      Running.push_back(Started);
+    if (Writes && Pointer != To)
+      Heap.forget(Pointer, std::nullopt);
+  }
+  if (!Returns || (HasStream && MayWait))
+    Now.Running.waitFor(Stream);
+  for (const Task &Started : Running)
+    Mem.start(Started, Stream);
+  if (const Value Result = valueFor(Role::Answer, Site, Arguments);
+      Result.Target) {
+    Heap.forget(Result,
+                sizeOf(pointeeOf(Site[Role::Answer]->getType()), TU.AST));
+    Heap.noteWritten(Result.Target);
   }
 
   const Value From = valueFor(Role::Source, Site, Arguments);
@@ -194,12 +237,57 @@ void RowModel::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
       Mem.giveAway(Inner);
 }
 
+void RowModel::release(const ApiCall &Site, ArrayRef<Value> Arguments) {
+  const Value Freed = valueFor(Role::Freed, Site, Arguments);
+  if (Site[Role::Stream]) {
+    const Value Stream = valueFor(Role::Stream, Site, Arguments);
+    Order.submit(Site.Node, Stream);
+    Order.queue({{Site.Node, Mem.Context, Site[Role::Stream], true},
+                 Freed,
+                 Heap.readingOf(Freed).Now.Size},
+                Site[Role::Freed], Stream);
+    // It is freed whenever the graph runs.
+    if (Now.Running.IsCapturing)
+      return Mem.giveAway(Freed);
+  } else if (Site.Api->Of != Library::C) {
+    if (Freed.Target)
+      Order.noteAllocation(Site.Node);
+    // Only memory from a pool is freed without a wait.
+    if (!Freed.Target || !streamOfAllocation(Freed.Target->Origin, TU))
+      Now.Running.waitForAll();
+  }
+  Mem.release(Site.Node, Freed, Site.Api->Allocator);
+}
+
+void RowModel::reset(const ApiCall &Site) {
+  Now.Running.waitForAll();
+  Mem.Lost.AreReported = false;
+  if (Mem.Given || UsesSeveralDevices || Mem.LoopDepth > 0) {
+    Now.Conditions = {};
+    return;
+  }
+  for (Block &Each : Heap.blocks()) {
+    const bool IsOfDevice =
+        Each.Is == Memory::Kind::Elements
+            ? Each.Where == Space::Device &&
+                  Heap.conditionOf(&Each).Size.value_or(0) != 0
+            : Each.Is == Memory::Kind::Stream ||
+                  (Each.Is == Memory::Kind::Allocation &&
+                   Each.Allocator != Family::None &&
+                   Each.Allocator <= Family::Pinned &&
+                   !streamOfAllocation(Each.Origin, TU));
+    if (IsOfDevice && Now.Conditions.find(Each.Id) &&
+        Heap.conditionOf(&Each).State == Condition::Life::Alive)
+      Order.end(Site.Node, &Each);
+  }
+}
+
 std::optional<Value> RowModel::intercept(const Call &Made, const Value &) {
   const ApiFunction *ForRules = TU.get<RuntimeApi>().find(Made.Callee);
   const ApiCall Site{Made, ForRules ? ForRules : libraryRowOf(Made.Callee)};
   if (!Site.Api || Mem.Device)
     return std::nullopt;
-  const SmallVector<Value, 4> Arguments = Code.argumentsOf(Site);
+  SmallVector<Value, 4> Arguments = Code.argumentsOf(Site);
   if (!Now.IsReachable)
     return Value();
   if (ForRules) {
@@ -210,12 +298,18 @@ std::optional<Value> RowModel::intercept(const Call &Made, const Value &) {
     }
     Facts.ApiUses.push_back(std::move(Seen));
   }
-  for (const auto &[Use, Argument, Given] :
+  for (auto &&[Use, Argument, Given] :
        llvm::zip(Site.Api->Roles, Site.Arguments, Arguments))
-    if (Use == Role::Other && Given.Target &&
-        Given.Target->Is != Memory::Kind::Stream)
+    if (Use == Role::Stream || Use == Role::Event || Use == Role::Context) {
+      Order.noteHandle(Argument, Given);
+      // A library's own default stream does not follow the flags of this file.
+      if (Use == Role::Stream && (Site.Api->isCuda() || !Given.isNull()))
+        Given = Order.resolve(Given);
+    } else if (Use == Role::Other && Given.Target &&
+               Given.Target->Is != Memory::Kind::Stream) {
       if (const auto Bytes = sizeOf(pointeeOf(Argument->getType()), TU.AST))
         Heap.forget(Given, Bytes);
+    }
   return apply(Site, Arguments);
 }
 
@@ -226,9 +320,7 @@ Value RowModel::apply(const ApiCall &Site, ArrayRef<Value> Arguments) {
   case Effect::Allocate:
     return allocate(Site, Arguments);
   case Effect::Free:
-    Mem.release(Site.Node, Given(Role::Freed), Site.Api->Allocator);
-    if (Site.Api->Of != Library::C && !Site[Role::Stream])
-      Now.Running.waitForAll();
+    release(Site, Arguments);
     break;
   case Effect::Copy:
   case Effect::Set:
@@ -237,9 +329,14 @@ Value RowModel::apply(const ApiCall &Site, ArrayRef<Value> Arguments) {
     transfer(Site, Arguments);
     break;
   case Effect::Register:
-    if (Pointer.Target)
-      Heap.change(Pointer.Target,
-                  [](Condition &Changed) { Changed.IsRegistered = true; });
+  case Effect::Unregister:
+    // Other parts of it may still be registered.
+    if (Pointer.Target &&
+        (Site.Api->Does == Effect::Register || Pointer.Number == Term()))
+      Heap.change(Pointer.Target, [&](Condition &Changed) {
+        Changed.IsRegistered = Site.Api->Does == Effect::Register;
+      });
+    Now.Running.forgetQueued();
     break;
   case Effect::Keep:
     Mem.giveAway(Pointer);
@@ -273,27 +370,54 @@ Value RowModel::apply(const ApiCall &Site, ArrayRef<Value> Arguments) {
   case Effect::BindStream:
     Heap.write(Given(Role::Context), Given(Role::Stream));
     break;
-  case Effect::Wait:
-    Now.Running.waitFor(Given(Site[Role::Event] ? Role::Event : Role::Stream));
+  case Effect::Destroy:
+    Order.end(Site.Node, Arguments.empty() ? nullptr : Arguments[0].Target);
+    // A library waits for its work before it lets go of its own memory.
+    if (Site[Role::Context])
+      Now.Running.waitForAll();
     break;
+  case Effect::Wait:
+  case Effect::Poll: {
+    const Value Awaited = Given(Site[Role::Event] ? Role::Event : Role::Stream);
+    if (!Site[Role::Event])
+      Order.noteWait(Site.Node, Arguments.empty() ? nullptr : &Awaited);
+    if (Site.Api->Does == Effect::Wait || !isDiscarded(Site.Node, TU))
+      Now.Running.waitFor(Awaited);
+    break;
+  }
   case Effect::Record:
     Now.Running.order(Given(Role::Stream), Given(Role::Event));
     break;
   case Effect::Follow:
     Now.Running.order(Given(Role::Event), Given(Role::Stream));
     break;
-  case Effect::BeginCapture:
+  case Effect::BeginCapture: {
+    constexpr int64_t Relaxed = 2;
+    Order.beginCapture(Site.Node, Given(Role::Stream),
+                       Given(Role::Flags).constant().value_or(Relaxed) ==
+                           Relaxed);
+    break;
+  }
   case Effect::EndCapture:
-    Now.Running.IsCapturing = Site.Api->Does == Effect::BeginCapture;
+    Now.Running.IsCapturing = false;
+    Now.Running.Certain.reset();
+    break;
+  case Effect::RunGraph:
+    Heap.forgetShared();
+    Order.runGraph(Given(Role::Stream));
+    break;
+  case Effect::SelectDevice:
+    UsesSeveralDevices |= HasAllocated || Mem.LoopDepth > 0;
+    // Each device has a default stream of its own.
+    Now.Running.forgetQueued();
+    Now.Running.Certain.reset();
     break;
   case Effect::Query:
     if (Pointer.Target)
       Machine::noteQuery(Pointer.Target);
     break;
   case Effect::Reset:
-    Now.Conditions = {};
-    Now.Running.waitForAll();
-    Mem.Lost.AreReported = false;
+    reset(Site);
     break;
   case Effect::Inert:
     break;

@@ -39,6 +39,13 @@ static Side sideOfPolicy(QualType Type) {
     return Side::Device;
   if (const auto *Base = thrustInstance(Type, "execution_policy_base"))
     return sideOfPolicy(typeArgument(Base, 0));
+  // A policy that has an allocator names its system as a template.
+  if (const auto *Pooled = thrustInstance(Type, "execute_with_allocator"))
+    if (const TemplateArgument &System = Pooled->getTemplateArgs()[1];
+        System.getKind() == TemplateArgument::Template &&
+        nameOf(System.getAsTemplate().getAsTemplateDecl())
+            .starts_with("execute_on_stream"))
+      return Side::Device;
   // The user's own policy may override an algorithm with anything.
   const bool IsPlain = isInThrust(Record) &&
                        llvm::is_contained({"par_t", "seq_t"}, nameOf(Record));

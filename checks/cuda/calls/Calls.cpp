@@ -1,4 +1,5 @@
 #include "checks/cuda/calls/Calls.h"
+#include "checks/cuda/libraries/Rows.h"
 #include "checks/cuda/types/ExecutionSpace.h"
 
 namespace clang::cudatidy {
@@ -90,7 +91,7 @@ std::optional<Launch> launchOf(const Stmt *Node, const Unit &TU) {
     return Read;
   }
 
-  const StringRef Api = nameOf(Site->Callee);
+  const StringRef Api = documentedName(Site->Callee);
   const bool IsVariadic = Api == "cudaLaunchKernelEx";
   const bool HasConfig = IsVariadic || Api == "cudaLaunchKernelExC";
   if ((!HasConfig && Api != "cudaLaunchKernel" &&

@@ -1,5 +1,4 @@
-// cuBLAS: its handle, its copies, and the vector routines that return nothing
-// to the host.
+// cuBLAS: its handle, its copies, and its commonest routines.
 
 #include "checks/cuda/libraries/Rows.h"
 
@@ -8,8 +7,9 @@ namespace clang::cudatidy {
 std::vector<ApiFunction> cublasRows() {
   using enum Effect;
   using enum Role;
-  return {
+  std::vector<ApiFunction> Rows = {
       {"cublasCreate", CreateContext, {Handle}},
+      {"cublasDestroy", Destroy, {Context}},
       {"cublasSetStream", BindStream, {Context, Stream}},
       {"cublasSetAtomicsMode", Inert, {Context}},
       {"cublasSetMathMode", Inert, {Context}},
@@ -28,21 +28,43 @@ std::vector<ApiFunction> cublasRows() {
        Copy,
        {Other, Other, Other, Source, Other, Destination}},
 
-      {"cublasSaxpy",
+      {"cublasGemmEx",
        Compute,
-       {Context, Count, Pointer, Source, Stride, Updated, Stride}},
-      {"cublasDaxpy",
-       Compute,
-       {Context, Count, Pointer, Source, Stride, Updated, Stride}},
-      {"cublasSscal", Compute, {Context, Count, Pointer, Updated, Stride}},
-      {"cublasDscal", Compute, {Context, Count, Pointer, Updated, Stride}},
-      {"cublasScopy",
-       Compute,
-       {Context, Count, Source, Stride, Destination, Stride}},
-      {"cublasDcopy",
-       Compute,
-       {Context, Count, Source, Stride, Destination, Stride}},
+       {Context, Other, Other, Other, Other, Other, Pointer, Source, Other,
+        Other, Source, Other, Other, Pointer, Destination}},
   };
+  // Each letter is that of an element type, and takes the place of the `?`.
+  auto Add = [&](StringRef Name, StringRef Letters,
+                 const SmallVector<Role, 8> &Roles) {
+    for (const char Letter : Letters) {
+      Rows.push_back({Name.str(), Compute, Roles});
+      Rows.back().Name[Name.find('?')] = Letter;
+    }
+  };
+  Add("cublas?axpy", "SDCZ",
+      {Context, Count, Pointer, Source, Stride, Updated, Stride});
+  Add("cublas?scal", "SDCZ", {Context, Count, Pointer, Updated, Stride});
+  Add("cublas?copy", "SDCZ",
+      {Context, Count, Source, Stride, Destination, Stride});
+  Add("cublas?swap", "SDCZ",
+      {Context, Count, Updated, Stride, Updated, Stride});
+  Add("cublas?dot", "SD",
+      {Context, Count, Source, Stride, Source, Stride, Answer});
+  Add("cublas?nrm2", "SD", {Context, Count, Source, Stride, Answer});
+  Add("cublas?asum", "SD", {Context, Count, Source, Stride, Answer});
+  Add("cublasI?amax", "sdcz", {Context, Count, Source, Stride, Answer});
+  Add("cublasI?amin", "sdcz", {Context, Count, Source, Stride, Answer});
+  // A result is not read if its factor is zero.
+  Add("cublas?gemv", "SDCZ",
+      {Context, Other, Other, Other, Pointer, Source, Other, Source, Other,
+       Pointer, Destination});
+  Add("cublas?gemm", "SDCZH",
+      {Context, Other, Other, Other, Other, Other, Pointer, Source, Other,
+       Source, Other, Pointer, Destination});
+  Add("cublas?gemmStridedBatched", "SDCZH",
+      {Context, Other, Other, Other, Other, Other, Pointer, Source, Other,
+       Other, Source, Other, Other, Pointer, Destination});
+  return Rows;
 }
 
 } // namespace clang::cudatidy

@@ -1,4 +1,4 @@
-// The driver API's plain device memory.
+// The driver API's linear memory, streams and events.
 
 #include "checks/cuda/libraries/Rows.h"
 
@@ -13,7 +13,19 @@ std::vector<ApiFunction> driverRows() {
       {"cuMemcpyHtoD", Copy, {Destination, Source, Bytes}},
       {"cuMemcpyDtoH", Copy, {Destination, Source, Bytes}},
       {"cuMemcpyDtoD", Copy, {Destination, Source, Bytes}},
+      {"cuMemcpyHtoDAsync", Copy, {Destination, Source, Bytes, Stream}},
+      {"cuMemcpyDtoHAsync", Copy, {Destination, Source, Bytes, Stream}},
+      {"cuMemcpyDtoDAsync", Copy, {Destination, Source, Bytes, Stream}},
       {"cuMemsetD8", Set, {Destination, Value, Bytes}},
+      {"cuMemsetD8Async", Set, {Destination, Value, Bytes, Stream}},
+      {"cuStreamCreate", CreateStream, {Handle, Flags}},
+      {"cuStreamDestroy", Destroy, {Stream}},
+      {"cuStreamSynchronize", Wait, {Stream}},
+      {"cuStreamWaitEvent", Follow, {Stream, Event}},
+      {"cuEventCreate", CreateEvent, {Handle}},
+      {"cuEventDestroy", Destroy, {Event}},
+      {"cuEventRecord", Record, {Event, Stream}},
+      {"cuEventSynchronize", Wait, {Event}},
       {"cuMemHostRegister", Register, {Pointer, Bytes}},
       {"cuPointerGetAttribute", Query, {Other, Other, Pointer}},
   };

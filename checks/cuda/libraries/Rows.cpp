@@ -4,23 +4,28 @@
 
 namespace clang::cudatidy {
 
+StringRef documentedName(const FunctionDecl *Function) {
+  StringRef Name = nameOf(Function);
+  for (const StringRef Suffix : {"_ptds", "_ptsz", "_v2"})
+    Name.consume_back(Suffix);
+  return Name;
+}
+
 const ApiFunction *libraryRowOf(const FunctionDecl *Function) {
   static const llvm::StringMap<ApiFunction> ByName = [] {
     llvm::StringMap<ApiFunction> Map;
     for (const auto &[Of, Rows] : {std::pair(Library::C, cLibraryRows()),
                                    {Library::Runtime, runtimeRows()},
                                    {Library::Driver, driverRows()},
-                                   {Library::Cublas, cublasRows()}})
+                                   {Library::Cublas, cublasRows()},
+                                   {Library::Cufft, cufftRows()}})
       for (const ApiFunction &Row : Rows) {
         assert(!Map.contains(Row.Name) && "a function has one row");
         Map.try_emplace(Row.Name, Row).first->second.Of = Of;
       }
     return Map;
   }();
-  StringRef Name = nameOf(Function);
-  for (const StringRef Suffix : {"_ptds", "_ptsz", "_v2"})
-    Name.consume_back(Suffix);
-  const auto Row = ByName.find(Name);
+  const auto Row = ByName.find(documentedName(Function));
   const SourceLocation Declared = Function->getFirstDecl()->getLocation();
   const SourceManager &Sources = Function->getASTContext().getSourceManager();
   if (Row == ByName.end() || isa<CXXMethodDecl>(Function) ||

@@ -28,9 +28,11 @@ enum class Role : uint8_t {
   Destination, ///< Memory that is written.
   Source,      ///< Memory that is read.
   Updated,     ///< Memory that is read, and then written.
-  Pointer,     ///< Memory that is neither read nor written.
-  Symbol,      ///< A __device__ or __constant__ variable.
-  Offset,      ///< Where in the symbol the bytes start.
+  /// A result that goes to either side. The call may wait to deliver it.
+  Answer,
+  Pointer, ///< Memory that is neither read nor written.
+  Symbol,  ///< A __device__ or __constant__ variable.
+  Offset,  ///< Where in the symbol the bytes start.
 
   // The extent of the memory.
   Bytes,  ///< The size of it all, or with a Count that of one element.
@@ -57,6 +59,7 @@ enum class Effect : uint8_t {
   /// Queues work on its operands, on the stream of its Context.
   Compute,
   Register,
+  Unregister,
   /// Goes on using its Pointer after it returns.
   Keep,
   /// Yields a device address for a symbol or for mapped memory.
@@ -67,8 +70,12 @@ enum class Effect : uint8_t {
   CreateContext,
   /// Gives a Context another stream.
   BindStream,
+  /// Ends a stream, an event or a context, but not the work on it.
+  Destroy,
   /// Waits for a stream or an event, or with neither for the whole device.
   Wait,
+  /// Tells whether that work is done, so the caller may wait by asking again.
+  Poll,
   /// Makes the event follow the work in the stream.
   Record,
   /// Makes the stream follow the event.
@@ -76,15 +83,18 @@ enum class Effect : uint8_t {
   /// From here on, work goes into a graph and does not run.
   BeginCapture,
   EndCapture,
+  /// Queues work that is not known, which may follow any other.
+  RunGraph,
+  SelectDevice,
   /// Asks what kind of memory a pointer refers to.
   Query,
-  /// Frees all memory.
+  /// Ends all the memory and handles of the device.
   Reset,
   /// Changes nothing that is tracked, and waits for nothing.
   Inert,
 };
 
-enum class Library : uint8_t { Configured, C, Runtime, Driver, Cublas };
+enum class Library : uint8_t { Configured, C, Runtime, Driver, Cublas, Cufft };
 
 struct ApiFunction {
   using Effect = cudatidy::Effect;
@@ -109,6 +119,10 @@ std::vector<ApiFunction> cLibraryRows();
 std::vector<ApiFunction> runtimeRows();
 std::vector<ApiFunction> driverRows();
 std::vector<ApiFunction> cublasRows();
+std::vector<ApiFunction> cufftRows();
+
+/// Without a suffix that the headers add.
+StringRef documentedName(const FunctionDecl *Function);
 
 /// The row of a function that some library declares, or null.
 const ApiFunction *libraryRowOf(const FunctionDecl *Function);

@@ -22,6 +22,11 @@ bool isInThrust(const Decl *Declaration) {
          isInLibrary(Declaration);
 }
 
+bool isInCub(const Decl *Declaration) {
+  return Declaration && isInNamespace(Declaration, "cub") &&
+         isInLibrary(Declaration);
+}
+
 bool isInStd(const Decl *Declaration) {
   return Declaration &&
          (isInNamespace(Declaration, "std") ||

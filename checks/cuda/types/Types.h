@@ -9,6 +9,7 @@ namespace clang::cudatidy {
 
 /// Whether a declaration is Thrust's, under any wrapping or ABI namespace.
 bool isInThrust(const Decl *Declaration);
+bool isInCub(const Decl *Declaration);
 /// Whether it is in `std` or a namespace that implements it. Not `cuda::std`.
 bool isInStd(const Decl *Declaration);
 

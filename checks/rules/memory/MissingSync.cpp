@@ -7,6 +7,20 @@
 namespace clang::cudatidy {
 namespace {
 
+/// Whether some stream is destroyed between two places of one function.
+bool endsStream(const Stmt *From, const Stmt *To, Unit &TU) {
+  return llvm::any_of(TU.get<MemoryFacts>().ApiUses, [&](const ApiUse &Use) {
+    if (Use.Site.Api->Does != Effect::Destroy || !Use[Role::Stream])
+      return false;
+    const Stmt *Site = Use.Node;
+    for (const Activation *Each = Use.Context;
+         Each && TU.Code.owner(Site) != TU.Code.owner(To); Each = Each->Caller)
+      Site = Each->Site;
+    return TU.Sources.isPointWithin(Site->getEndLoc(), From->getBeginLoc(),
+                                    To->getBeginLoc());
+  });
+}
+
 Claim waitFirst(Unit &TU, const Stmt *Use, const Access &Seen) {
   const Work &Running = *Seen.Racing;
   Editor Edits(TU, "wait for the work first");
@@ -20,9 +34,9 @@ Claim waitFirst(Unit &TU, const Stmt *Use, const Access &Seen) {
   const Stmt *Place = outsideLoops(Use, Start->getBeginLoc(), TU);
   const ValueDecl *Stream =
       Running.Stream ? variableOf(Running.Stream) : nullptr;
-  const bool NamesStream = Stream && !Seen.HasSeveralStreams &&
-                           Start == Running.Site &&
-                           holdsAt(Running.Stream, Place, TU);
+  const bool NamesStream =
+      Stream && !Seen.HasSeveralStreams && Start == Running.Site &&
+      holdsAt(Running.Stream, Place, TU) && !endsStream(Start, Place, TU);
   if (const Stmt *Whole = Statement::around(Place, TU).Node;
       Whole && TU.encloses(Whole, Start->getBeginLoc()))
     Edits.decline(Start->getBeginLoc(),

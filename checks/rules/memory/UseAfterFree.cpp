@@ -43,8 +43,9 @@ const Expr *superfluousBefore(const Release &Second, const Unit &TU) {
   const Condition &Now = Second.Pointer.Now;
   const auto *First = dyn_cast<Expr>(outermostSite(Now.EndedBy, Now.EndedIn));
   const Stmt *Later = outermostSite(Second.Node, Second.Context);
-  if (!First || First == Later || !Second.Context ||
-      isInDestructor(Now.EndedIn))
+  if (!First || First == Later ||
+      libraryRowOf(callOf(Now.EndedBy)->Callee)->Does == Effect::Reset ||
+      !Second.Context || isInDestructor(Now.EndedIn))
     return nullptr;
   if (isInDestructor(Second.Context))
     return callThatNamesPointer(Now);
@@ -64,11 +65,25 @@ private:
       return wasFreedByCuda(Use, Use.Pointer);
     };
     for (const auto &Found : faults(Facts.Accesses, IsFault))
-      reportUse(
-          TU, Found,
-          formatv("{0} points to memory that has been freed",
-                  TU.quote(Found.Seen.Site ? Found.Seen.Node
-                                           : pointerIn(Found.Seen.Node))));
+      if (const Reading &Pointer = Found.Seen.Pointer;
+          Pointer.is(Memory::Kind::Elements) &&
+          Found.Seen.Node == Pointer.Target->Origin) {
+        if (isFirstUse(Pointer))
+          report(cast<Expr>(Pointer.Now.EndedBy),
+                 formatv("this frees the elements of {0}, which fails when it "
+                         "frees them again; "
+                         "end the vector first",
+                         Pointer.Target->Variable
+                             ? quote(Pointer.Target->Variable)
+                             : "a vector"))
+              .notes(trace(TU, Pointer));
+      } else {
+        reportUse(
+            TU, Found,
+            formatv("{0} points to memory that has been freed",
+                    TU.quote(Found.Seen.Site ? Found.Seen.Node
+                                             : pointerIn(Found.Seen.Node))));
+      }
     for (const Release &Second : Facts.Releases)
       if (const Expr *First =
               IsFault(Second) ? superfluousBefore(Second, TU) : nullptr;

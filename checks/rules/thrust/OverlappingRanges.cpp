@@ -1,3 +1,4 @@
+#include "checks/analysis/memory/facts/Faults.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/calls/Algorithms.h"
 #include "checks/cuda/types/Types.h"
@@ -69,12 +70,34 @@ bool isDirect(const Expr *Iterator) {
   return !thrustInstance(Iterator->getType(), "permutation_iterator");
 }
 
+/// The output of a CUB sort that starts where an input does, or null.
+const Expr *sortedInPlace(const CubUse &Use) {
+  const CubCall &Site = Use.Site;
+  if (!Site.family().ends_with("Sort") || !Use.Arguments[0].Target)
+    return nullptr;
+  for (const auto &[Out, Output] : llvm::enumerate(Use.Arguments))
+    for (const auto &[In, Input] : llvm::enumerate(Use.Arguments))
+      if (Site.parameter(Out).ends_with("_out") &&
+          Site.parameter(In).ends_with("_in") && Site.isDevicePointer(Out) &&
+          Output.Target && Output.Target == Input.Target &&
+          Output.Number == Input.Number)
+        return Site.Arguments[Out];
+  return nullptr;
+}
+
 class OverlappingRangesCheck : public Check {
 public:
   using Check::Check;
 
 private:
   void inspect(Unit &TU) override {
+    for (const auto &Found :
+         faults(TU.get<MemoryFacts>().CubUses, sortedInPlace))
+      report(Found.Where, formatv("{0} writes to {1} while it still reads it; "
+                                  "give it a second buffer",
+                                  Found.Seen.Site.name(),
+                                  TU.quote(sortedInPlace(Found.Seen))))
+          .notes(traceCalls(TU, Found.Seen, Found.Where));
     for (const AlgorithmCall &Site : TU.get<AlgorithmCalls>().All)
       for (size_t Out = 0; !Site.IsStd && Out < Site.Arguments.size(); ++Out)
         for (size_t In = 0; isWritten(Site.operand(Out)) && In < Out; ++In)

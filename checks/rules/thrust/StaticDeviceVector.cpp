@@ -93,7 +93,8 @@ private:
       const TokenSpan Statement = statementAround(At);
       const bool AssignsEmpty =
           At[1].is("=") &&
-          (At[2].isAnyOf({"nullptr", "{"}) || Statement.Last->is("nullopt") ||
+          (At[2].is("nullptr") || (At[2].is("{") && !KeepsCapacity) ||
+           Statement.Last->is("nullopt") ||
            (Statement.Last[-1].is("(") && Statement.Last[-2].is(">") &&
             Kind.has_value()));
       return AssignsEmpty || At[2].is("shrink_to_fit") ||

@@ -8,6 +8,7 @@
 
 #include "checks/analysis/symbolic/PathCondition.h"
 #include "checks/cuda/calls/Algorithms.h"
+#include "checks/cuda/calls/Cub.h"
 #include "checks/cuda/calls/RuntimeApi.h"
 #include <deque>
 
@@ -213,6 +214,13 @@ struct ApiUse : Invocation<ApiCall> {
 
 using AlgorithmUse = Invocation<AlgorithmCall>;
 
+struct CubUse : Invocation<CubCall> {
+  /// The size of the storage that it is told.
+  std::optional<Term> Size;
+  /// The call that gave that size.
+  const Expr *SizedBy = nullptr;
+};
+
 struct LaunchUse : Invocation<Launch> {
   struct Member {
     size_t Argument;
@@ -233,6 +241,29 @@ struct LaunchUse : Invocation<Launch> {
 struct Release : Event {
   Reading Pointer;
   Family By = Family::None;
+};
+
+/// A stream, an event or the handle of a library is given to a call.
+struct HandleUse : Event {
+  Reading Handle;
+};
+
+/// Work on memory is put on a stream. Node is the call or the launch.
+struct Queuing : Event {
+  Work Started;
+  const Expr *Argument;
+  Reading Pointer;
+  /// Work on the same bytes that its stream does not wait for.
+  std::optional<Work> Racing;
+};
+
+/// A call that some captures do not allow.
+struct CaptureHazard : Event {
+  enum class By : uint8_t { Waiting, Allocating, LegacyStream };
+
+  By How;
+  /// The start of the capture that it breaks, if it does.
+  const Expr *Capture;
 };
 
 /// Host arithmetic or a conversion whose known result is too large for 32 bits.
@@ -266,6 +297,10 @@ struct MemoryFacts {
   std::vector<AlgorithmUse> Algorithms;
   std::vector<LaunchUse> Launches;
   std::vector<Release> Releases;
+  std::vector<CubUse> CubUses;
+  std::vector<HandleUse> HandleUses;
+  std::vector<Queuing> Queuings;
+  std::vector<CaptureHazard> CaptureHazards;
   std::vector<Loss> Losses;
   std::vector<Overflow> Overflows;
   /// An unknown that was read from a member or a global again, after a call

@@ -23,8 +23,9 @@ static void destroyNewObject(Machine &Mem, Interpreter &In,
   // Other members may run in between, so what the destructor does proves
   // nothing.
   MemoryFacts &Facts = Mem.Facts;
-  auto Events = std::tie(Facts.Accesses, Facts.ApiUses, Facts.Algorithms,
-                         Facts.Launches, Facts.Releases);
+  auto Events =
+      std::tie(Facts.Accesses, Facts.ApiUses, Facts.Algorithms, Facts.Launches,
+               Facts.Releases, Facts.CubUses, Facts.HandleUses, Facts.Queuings);
   auto Earlier = std::apply(
       [](auto &...Each) { return std::tuple(std::exchange(Each, {})...); },
       Events);

@@ -63,35 +63,90 @@ void InFlight::order(const Value &Earlier, const Value &Later) {
   noteWait(Earlier);
   if (!Later.Target && !Later.isNull())
     return waitFor(Earlier);
-  for (Entry &Each : Entries)
-    if (Each.precedes(Earlier) &&
-        !llvm::is_contained(Each.Followers, Later.Target))
-      Each.Followers.push_back(Later.Target);
+  for (Entry &Each : llvm::concat<Entry>(Entries, Queued))
+    if (Each.precedes(Earlier))
+      Each.addFollower(Later.Target);
+}
+
+void InFlight::advance(const Value &Stream) {
+  if (!isDistinct(Stream))
+    return forgetQueued();
+  for (Entry &Each : llvm::concat<Entry>(Entries, Queued))
+    if (Each.precedes(Stream))
+      Each.addFollower(Stream.Target);
+}
+
+void InFlight::orderAllBefore(const Value &Stream) {
+  if (!Stream.Target && !Stream.isNull())
+    return waitForAll();
+  HasWaitedForAll = true;
+  for (Entry &Each : llvm::concat<Entry>(Entries, Queued))
+    Each.addFollower(Stream.Target);
+}
+
+/// Whether one task is sure to use the first byte of another.
+static bool covers(const Task &Wide, const Task &Other,
+                   const std::optional<Term> &Size) {
+  const Term Gap = *Other.Pointer.Number - *Wide.Pointer.Number;
+  return Gap == 0 ||
+         (Wide.Bytes && (Wide.Bytes == Size ||
+                         (Gap.values().Low >= 0 && Wide.Bytes->exceeds(Gap))));
+}
+
+std::optional<Work> InFlight::queue(const Task &Added, const Value &Stream,
+                                    const std::optional<Term> &Size) {
+  constexpr size_t MostQueued = 24;
+  if (IsCapturing || !isDistinct(Stream))
+    return std::nullopt;
+  std::optional<Work> Racing;
+  for (const Entry &Each : Queued)
+    // Like work that writes one place twice is mostly there to be timed.
+    if (Each.Pointer.Target == Added.Pointer.Target &&
+        (Each.Started.Writes != Added.Started.Writes ||
+         (Added.Started.Writes && Each.IsKernel != Added.IsKernel)) &&
+        !Each.precedes(Stream) &&
+        (covers(Each, Added, Size) || covers(Added, Each, Size)))
+      Racing = Each.Started;
+  if (Queued.size() == MostQueued)
+    Queued.erase(Queued.begin());
+  Queued.push_back({Added, {Stream.Target}});
+  return Racing;
 }
 
 void InFlight::waitFor(const Value &StreamOrEvent) {
   noteWait(StreamOrEvent);
-  llvm::erase_if(
-      Entries, [&](const Entry &Each) { return Each.precedes(StreamOrEvent); });
+  for (std::vector<Entry> *List : {&Entries, &Queued})
+    llvm::erase_if(
+        *List, [&](const Entry &Each) { return Each.precedes(StreamOrEvent); });
+}
+
+static void keepCommon(std::vector<InFlight::Entry> &Mine,
+                       ArrayRef<InFlight::Entry> Others, bool NeedsSameSite) {
+  llvm::erase_if(Mine, [&](InFlight::Entry &Each) {
+    const auto *Same =
+        llvm::find_if(Others, [&](const InFlight::Entry &Theirs) {
+          return Theirs.Pointer == Each.Pointer &&
+                 Theirs.Started.Writes >= Each.Started.Writes &&
+                 (!NeedsSameSite || (Theirs.Started.Site == Each.Started.Site &&
+                                     Theirs.Followers[0] == Each.Followers[0]));
+        });
+    if (Same == Others.end())
+      return true;
+    for (Block *Follower : Same->Followers)
+      Each.addFollower(Follower);
+    return false;
+  });
 }
 
 void InFlight::join(const InFlight &Other) {
   IsCapturing |= Other.IsCapturing;
+  if (Certain != Other.Certain)
+    Certain.reset();
   HasWaitedForAll |= Other.HasWaitedForAll;
   for (Block *Each : Other.Awaited)
     noteWait(Value::at(Each));
-  llvm::erase_if(Entries, [&](Entry &Each) {
-    const auto Same = llvm::find_if(Other.Entries, [&](const Entry &Theirs) {
-      return Theirs.Pointer == Each.Pointer &&
-             Theirs.Started.Writes >= Each.Started.Writes;
-    });
-    if (Same == Other.Entries.end())
-      return true;
-    for (Block *Follower : Same->Followers)
-      if (!llvm::is_contained(Each.Followers, Follower))
-        Each.Followers.push_back(Follower);
-    return false;
-  });
+  keepCommon(Entries, Other.Entries, false);
+  keepCommon(Queued, Other.Queued, true);
 }
 
 void InFlight::compare(Access &Use, const Value &Pointer) const {

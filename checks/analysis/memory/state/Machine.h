@@ -51,6 +51,8 @@ public:
   /// Null unless the run is for a summary.
   Givens *Given = nullptr;
   unsigned LoopDepth = 0;
+  /// The calling thread's own default stream, once that is used.
+  Block *ThreadStream = nullptr;
 
   unsigned depth() const { return Context ? Context->Depth : 0; }
   const FunctionDecl *function() const {

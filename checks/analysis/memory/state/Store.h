@@ -44,7 +44,9 @@ struct Records {
 
 class Store {
 public:
-  explicit Store(Records &Kept) : Blocks(Kept.Blocks), Fresh(Kept.Numbers) {}
+  explicit Store(Records &Kept)
+      : Blocks(Kept.Blocks), FirstBlock(Kept.Blocks.size()),
+        Fresh(Kept.Numbers) {}
 
   State Now{true};
   llvm::BumpPtrAllocator Arena;
@@ -53,6 +55,7 @@ public:
   /// A block that was there all along, such as a global or what a parameter
   /// points to.
   Block *discover(const Memory &Described);
+  auto blocks() { return llvm::drop_begin(Blocks, FirstBlock); }
   Condition conditionOf(const Block *Target) const;
   void change(Block *Target, llvm::function_ref<void(Condition &)> Change);
   Reading readingOf(const Value &Seen) const;
@@ -112,6 +115,7 @@ private:
   void finishJoin();
 
   std::deque<Block> &Blocks;
+  size_t FirstBlock;
   Atoms &Fresh;
   bool HasForgottenShared = false;
   /// By Id, the blocks that need no condition to exist: objects, and those that

@@ -1,4 +1,5 @@
 #include "checks/analysis/models/shared/DeviceRun.h"
+#include "checks/analysis/models/shared/Streams.h"
 #include "checks/cuda/calls/Intrinsics.h"
 #include "checks/cuda/types/ExecutionSpace.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -96,6 +97,9 @@ void DeviceRun::noteUse(const Expr *Use, const Value &Pointer, bool Reads,
     if (!llvm::is_contained(Taken->Written, Used))
       Taken->Written.push_back(std::move(Used));
   }
+  if ((Reads || Writes) && Use && !Use->getType().isVolatileQualified() &&
+      Pointer.Target == Taken->Pointer.Target && Streams(Mem).areSeveral())
+    noteStart(*Taken, Pointer, Writes);
   Taken->MayBeWritten |= Writes || !Reads;
   // The first read and the first write stand for the rest.
   std::optional<size_t> &First = Writes ? Taken->FirstWrite : Taken->FirstRead;
@@ -118,6 +122,19 @@ void DeviceRun::noteUse(const Expr *Use, const Value &Pointer, bool Reads,
   Seen.Context = Context;
   Seen.MayPassEnd = PassesEnd;
   Facts.Accesses.push_back(std::move(Seen));
+}
+
+void DeviceRun::noteStart(Route &Taken, const Value &Pointer, bool Writes) {
+  constexpr size_t MostStarts = 4;
+  // Past a guard, branches may keep each launch to a part of its own.
+  const std::optional<Term> Least =
+      (Now.Guards ? Now.Guards->Length : 0) <= HostBranches + 1
+          ? Now.Path.upperBound(*Pointer.Number * -1, HostAtoms)
+          : std::nullopt;
+  const std::pair Start(Least ? *Least * -1 : Fresh.any(), Writes);
+  if (Taken.Starts.size() < MostStarts &&
+      !llvm::is_contained(Taken.Starts, Start))
+    Taken.Starts.push_back(Start);
 }
 
 void DeviceRun::mayWriteAll() {
@@ -145,6 +162,13 @@ void DeviceRun::finish(const Route &Each) {
   const Value Whole = Value::at(Each.Pointer.Target);
   if (Each.MayBeWritten)
     Heap.forget(Whole, std::nullopt);
+  for (const auto &[Offset, Writes] : Each.Starts)
+    Streams(Mem).queue({{Site, Context, StreamNode, Writes},
+                        Whole.plus(Offset),
+                        std::nullopt,
+                        {},
+                        true},
+                       Each.Argument, Stream);
   if (!Each.FirstWrite || !Mem.mayRace(Whole, Site))
     return;
   const Work Started{Site, Context, StreamNode, true};
@@ -171,6 +195,7 @@ void DeviceRun::follow(ArrayRef<const Expr *> Arguments, ArrayRef<Value> Values,
 
   const State Before = Now;
   HostAtoms = Fresh.latest();
+  HostBranches = Now.Guards ? Now.Guards->Length : 0;
   if (!Routes.empty() || TU.get<ManagedVariables>().Exist) {
     const llvm::SaveAndRestore<DeviceWatcher *> OnDevice(Mem.Device, this);
     const llvm::SaveAndRestore Outside(Mem.LoopDepth, 0U);

@@ -43,12 +43,15 @@ private:
     bool MayBeWritten = false;
     /// One for each write, with no repeats.
     SmallVector<Span, 0> Written;
+    /// The least offset of some of its uses, and whether they write.
+    SmallVector<std::pair<Term, bool>, 0> Starts;
   };
 
   void noteKept(const Value &Pointer) override;
   std::optional<Value> builtin(const Expr *Node) override;
   void addRoutes(const Expr *Argument, const Value &Pointer, bool IsIndirect);
   Route *routeTo(const Block *Target);
+  void noteStart(Route &Taken, const Value &Pointer, bool Writes);
   void finish(const Route &Each);
 
   const Expr *Site;
@@ -56,6 +59,7 @@ private:
   std::vector<Route> Routes;
   /// The latest atom that the host has made.
   unsigned HostAtoms = 0;
+  unsigned HostBranches = 0;
   /// Of one thread that stands for all: by Coordinate::Of, and then by axis.
   std::array<Sizes, 4> Coordinates;
 };

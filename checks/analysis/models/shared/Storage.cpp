@@ -72,6 +72,10 @@ void Storage::end(const Value &Vector, const Stmt *At, Life How) {
   Block *Old = Heap.read(Vector).Target;
   if (!Old || Old->Is != Memory::Kind::Elements)
     return;
+  // The vector frees what a reset of the device has freed.
+  if (Heap.conditionOf(Old).State == Life::Freed)
+    Mem.noteAccess(Old->Origin, Value::at(Old), Access::By::Transfer,
+                   std::nullopt, false, false);
   Heap.change(Old, [&](Condition &Ended) {
     Ended.State = How;
     Ended.EndedBy = At;

@@ -50,6 +50,9 @@ static std::optional<Value> replay(Machine &Mem, const FunctionDecl *Callee,
                          new (Mem.Kept.Arena) Activation{
                              Mem.Context, Site, Callee, Mem.depth() + 1, true},
                          Given);
+  // A summary has neither the callee's work on device memory nor its captures.
+  Mem.Heap.Now.Running.forgetQueued();
+  Mem.Heap.Now.Running.Certain.reset();
   replayEvents(Mem, Call, Start);
   if (Read->Does.Ends == Ending::Unclear)
     return std::nullopt;
