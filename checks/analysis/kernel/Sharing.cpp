@@ -43,6 +43,7 @@ inline auto fieldsOf(Model &Kernel) {
 
 static std::vector<const Guard **> guardLinksIn(Model &Kernel) {
   std::vector<const Guard **> Links;
+  Links.reserve(Kernel.Guards.size());
   for (Guard &Each : Kernel.Guards)
     Links.push_back(&Each.Outer);
   for (Access &Each : Kernel.Accesses)

@@ -145,7 +145,7 @@ Value Machine::recall(const Value &Place, llvm::function_ref<Value()> Conjure) {
     return Held;
   const std::optional<Value> Initial =
       Given ? Given->initialAt(Place, Conjure) : std::nullopt;
-  const Value Found = Initial ? *Initial : Conjure();
+  Value Found = Initial ? *Initial : Conjure();
   Heap.remember(Place, Found);
   if (Place.Target && Found.Target && !Initial)
     Place.Target->IsSearched = true;
