@@ -17,7 +17,7 @@ struct Fate {
 
 class OwnershipSearch {
 public:
-  explicit OwnershipSearch(Unit &TU) : TU(TU) {}
+  OwnershipSearch(Unit &TU, bool IsInMain) : TU(TU), IsInMain(IsInMain) {}
 
   void follow(const Expr *Use);
 
@@ -30,6 +30,9 @@ private:
   bool isBorrowedBy(const ValueDecl *Alias);
 
   Unit &TU;
+  /// Nothing that keeps the pointer without freeing it outlives `main`.
+  const bool IsInMain;
+  bool IsOnDevice = false;
   llvm::DenseSet<const Decl *> Aliases;
   unsigned Depth = 0;
 };
@@ -75,6 +78,14 @@ static const Expr *carrierOf(const Expr *Pointer, const Unit &TU) {
              : nullptr;
 }
 
+/// Whether it is a new descriptor, or a function that may free a pointer later.
+static bool mayReceivePointer(const ParmVarDecl *Parameter) {
+  const QualType Behind = Parameter->getType()->getPointeeType();
+  return !Behind.isNull() &&
+         (Behind->isFunctionType() ||
+          (Behind->isPointerType() && !Behind.isConstQualified()));
+}
+
 bool OwnershipSearch::isBorrowedBy(const ValueDecl *Alias) {
   const auto *Local = dyn_cast_or_null<VarDecl>(Alias);
   if (!Local || !Local->hasLocalStorage() ||
@@ -89,7 +100,9 @@ bool OwnershipSearch::isBorrowedBy(const ValueDecl *Alias) {
 bool OwnershipSearch::isBorrowedBy(const FunctionDecl *Callee, size_t Index) {
   // A C function that frees or adopts memory takes little else.
   if (!TU.isUsers(Callee->getFirstDecl()->getLocation()))
-    return Callee->isExternC() && Callee->getNumParams() > 2;
+    return IsOnDevice || (Callee->isExternC() && Callee->getNumParams() > 2 &&
+                          (IsInMain || llvm::none_of(Callee->parameters(),
+                                                     mayReceivePointer)));
   const FunctionDecl *Body = Callee->getDefinition();
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   return Body && Index < Body->getNumParams() &&
@@ -98,7 +111,9 @@ bool OwnershipSearch::isBorrowedBy(const FunctionDecl *Callee, size_t Index) {
 }
 
 bool OwnershipSearch::isBorrowedBy(const CallExpr *Site, const Expr *Argument) {
-  if (isa<CUDAKernelCallExpr>(Site))
+  const llvm::SaveAndRestore Launched(
+      IsOnDevice, IsOnDevice || isa<CUDAKernelCallExpr>(Site));
+  if (IsOnDevice && IsInMain)
     return true;
   if (const std::optional<Call> Direct = callOf(Site)) {
     const ApiFunction *Row = TU.get<RuntimeApi>().find(Direct->Callee);
@@ -177,7 +192,7 @@ static Fate fateOf(const Expr *Place, Unit &TU) {
              : !isa<FieldDecl>(Named) || isOpenToOtherUnits(Named, TU)))
     return {.MayBeKept = true};
 
-  OwnershipSearch Search(TU);
+  OwnershipSearch Search(TU, TU.Code.function(Place)->isMain());
   for (const Expr *Use : TU.Code.references(Local ? Local : Named)) {
     const Stmt *Around = TU.Code.writtenParent(Use);
     const auto *Part = dyn_cast_or_null<MemberExpr>(Around);

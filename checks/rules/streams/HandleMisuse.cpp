@@ -30,7 +30,7 @@ private:
     for (const auto &Found :
          faults(TU.get<MemoryFacts>().HandleUses, [](const HandleUse &Use) {
            return Use.Handle.Now.State == Condition::Life::Freed &&
-                  !Use.IsGuarded;
+                  Use.Handle.Now.EndedBy && !Use.IsGuarded;
          }))
       if (const Stmt *End = Found.Seen.Handle.Now.EndedBy;
           Reported.insert(End).second)

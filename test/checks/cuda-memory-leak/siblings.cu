@@ -105,3 +105,13 @@ void leavesAllToReset() {
   cudaMalloc(&out, 256);
   cudaDeviceReset();
 }
+
+__global__ void attach(float **table, float *cells, const float *) { *table = cells; }
+
+void keptByKernel(float **table) {
+  float *cells, *scratch;
+  cudaMalloc(&cells, 256);
+  cudaMalloc(&scratch, 256);
+  attach<<<1, 1>>>(table, cells, scratch);
+  cudaFree(scratch);
+}

@@ -137,3 +137,9 @@ void both_read_or_count(float *d, float *e, float *f, int *total, int n) {
   count<<<1, 32, 0, a>>>(total);
   count<<<1, 32, 0, b>>>(total);
 }
+
+void maybe_ordinary(float *h, float *d, int n) {
+  STREAMS(cudaStreamNonBlocking)
+  cudaMemcpyAsync(h, d, n * sizeof(float), cudaMemcpyDeviceToHost, a);
+  fill<<<1, 32, 0, b>>>(d, n);
+}

@@ -111,6 +111,10 @@ void RowModel::transfer(const ApiCall &Site, ArrayRef<Value> Arguments) {
   }
   if (!Returns || (HasStream && MayWait))
     Now.Running.waitFor(Stream);
+  // It also waits if the memory is ordinary.
+  if (Does == Effect::Copy && Heap.readingOf(To).space() == Space::Unknown &&
+      kindSaysDevice(Site, Role::Destination, TU.AST) != true)
+    Now.Running.forgetQueued();
   for (const Task &Started : Running)
     Mem.start(Started, Stream);
   if (const Value Result = valueFor(Role::Answer, Site, Arguments);
