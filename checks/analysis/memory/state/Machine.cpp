@@ -161,7 +161,7 @@ Value Machine::load(const Value &Place, QualType Type, const Expr *Node) {
   auto Conjure = [&] { return conjure(Type, Node, Place.Names); };
   if (Type.isVolatileQualified())
     return Conjure();
-  const Value Found = recall(Place, Conjure);
+  Value Found = recall(Place, Conjure);
   if (!Found.Target || !Type->isIntegralOrEnumerationType())
     return Found;
   const Value Address = convert(Found, Type);
