@@ -40,6 +40,9 @@
   RULE(UseAfterFree)                                                           \
   RULE(WarpMask)                                                               \
   RULE(DefaultStream)                                                          \
+  RULE(TorchContiguous)                                                        \
+  RULE(TorchCurrentStream)                                                     \
+  RULE(TorchDeviceGuard)                                                       \
   RULE(UncheckedCall)                                                          \
   RULE(UncheckedLaunch)                                                        \
   RULE(BraceInitSize)                                                          \

@@ -16,20 +16,36 @@ has_own_toolkit() {
     has_cuda_headers /usr/local/cuda
 }
 
-fetch_conda_toolkit() {
-  has_cuda_headers "$conda_toolkit" && return
-  local client
+# Takes a name for messages, a folder, and then conda's arguments.
+fetch_from_conda() {
+  local what=$1 folder=$2 client
+  shift 2
   for client in micromamba mamba conda; do
     if command -v "$client" >/dev/null; then
-      echo "Fetching CUDA 12.4 from conda-forge into $conda_toolkit" >&2
-      rm -rf "$conda_toolkit"
-      "$client" create -q -y -p "$conda_toolkit" --override-channels \
-        -c conda-forge "${conda_packages[@]}" >&2
+      echo "Fetching $what from conda-forge into $folder" >&2
+      rm -rf "$folder"
+      "$client" create -q -y -p "$folder" --override-channels \
+        -c conda-forge "$@" >&2
       return
     fi
   done
-  echo "Fetching CUDA 12.4 needs micromamba, mamba or conda on PATH." >&2
+  echo "Fetching $what needs micromamba, mamba or conda on PATH." >&2
   return 1
+}
+
+fetch_conda_toolkit() {
+  has_cuda_headers "$conda_toolkit" ||
+    fetch_from_conda "CUDA 12.4" "$conda_toolkit" "${conda_packages[@]}"
+}
+
+# Sets TORCH_INCLUDE for the tests, unless it is set.
+select_torch() {
+  local folder=$root/.deps/libtorch
+  [[ -z ${TORCH_INCLUDE:-} ]] || return 0
+  [[ -d $folder/include/ATen ]] ||
+    fetch_from_conda libtorch "$folder" --no-deps 'libtorch=2.9.1=cpu_generic*' ||
+    return
+  export TORCH_INCLUDE=$folder/include
 }
 
 select_toolkit() {

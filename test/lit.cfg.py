@@ -12,10 +12,13 @@ Substitutions:
   %refuses TEXT ARGUMENTS   requires a one-line error that holds the text
   %exactly PREFIX           FileCheck that must account for all of its input
   %database FILE...         prints a compilation database (support/database.py)
+  %torch                    the compiler flags for PyTorch's headers
   %plugin, %root, %build, %nvcc, %python
 Features:
   nvcc   the toolkit can compile
-  cublas the toolkit has the headers of cuBLAS
+  cublas the toolkit has the headers of cuBLAS and cuFFT
+  cuda-13     the toolkit is CUDA 13 or later
+  torch  TORCH_INCLUDE names the folder of PyTorch's headers
   slow   lit was given `--param slow=1`
   sanitized   the build is that of scripts/fuzz
 """
@@ -98,8 +101,16 @@ nvcc = working_nvcc()
 if nvcc:
     config.available_features.add("nvcc")
 toolkit = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
-if has_header(toolkit, "cublas_v2.h"):
+if has_header(toolkit, "cublas_v2.h") and has_header(toolkit, "cufft.h"):
     config.available_features.add("cublas")
+if has_header(toolkit, "cccl"):
+    config.available_features.add("cuda-13")
+torch = os.environ.get("TORCH_INCLUDE", "")
+if torch:
+    config.available_features.add("torch")
+# A build for the CPU has every header but one that only sets macros.
+torch_flags = ["-isystem", torch, "-isystem", f"{torch}/torch/csrc/api/include",
+               "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
 if lit_config.params.get("slow"):
     config.available_features.add("slow")
 if is_sanitized:
@@ -122,6 +133,7 @@ config.substitutions += [
      "--implicit-check-not={{.}} --check-prefix"),
     ("%enter-scratch",
      shlex.quote(str(support / "make-scratch")) + " %s %t && cd %t"),
+    ("%torch", shlex.join(torch_flags)),
     ("%plugin", shlex.quote(str(build / "lib" / "libCudaTidyPlugin.so"))),
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(source))),

@@ -108,7 +108,7 @@ void appendToBlock(Editor &Edits, const CompoundStmt *Body, StringRef Line) {
 std::string releaseCall(Editor &Edits, StringRef Releaser, StringRef Pointer,
                         const Expr *Allocation, const Stmt *Place) {
   Unit &TU = Edits.TU;
-  const Expr *Stream = streamOfAllocation(Allocation, TU);
+  const Expr *Stream = streamOfAllocation(Allocation);
   if (!Stream)
     return formatv("{0}({1})", Edits.function(Releaser), Pointer);
   if (TU.Code.owner(Allocation) != TU.Code.owner(Place) ||

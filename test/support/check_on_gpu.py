@@ -6,6 +6,9 @@ Usage: check_on_gpu.py STAGE SCRATCH FILE [cuda-tidy options] [-- nvcc flags]
   build         nvcc must also build it
   run           it must also run right and print what its CHECK lines say
   pack=FOLDER   as `fix`, and then it joins the pack in that folder
+
+The options may end with `--torch` and the flags for PyTorch's headers. Such a
+program is built only where it runs, with the PyTorch that Python has there.
 """
 
 import json
@@ -30,6 +33,11 @@ def main(stage, scratch, test, *options):
     if not expects(test, "CHECK"):
         sys.exit("the program has no CHECK line")
     copy = copy_without_expectations(test, scratch)
+    if "--torch" in options:
+        start = options.index("--torch")
+        options = (*options[:start],
+                   *(f"--extra-arg={each}" for each in options[start + 1:]))
+        stage = "fix" if stage == "build" else stage
     end = options.index("--") if "--" in options else len(options)
     pack = scratch / "pack"
     require(0, "cuda-tidy-harness", "--pack", pack, "--sanitize",

@@ -6,6 +6,7 @@ not, and 77 if there is no GPU.
 """
 
 import argparse
+import importlib.util
 import os
 import re
 import subprocess
@@ -25,10 +26,30 @@ def failure_of(*command):
     return None
 
 
+def needs_torch(pack):
+    return "REQUIRES: torch" in (pack / EXPECTATIONS).read_text()
+
+
+def torch_flags():
+    """For the PyTorch that Python has, if that is built for CUDA."""
+    found = importlib.util.find_spec("torch")
+    root = found and Path(found.origin).parent
+    if not root or not (root / "lib" / "libtorch_cuda.so").exists():
+        return None
+    return (f"-I{root}/include -I{root}/include/torch/csrc/api/include "
+            f"--expt-relaxed-constexpr -L{root}/lib "
+            f"-Xlinker=-rpath,{root}/lib,--no-as-needed,--allow-shlib-undefined "
+            "-ltorch_cpu -ltorch_cuda -lc10 -lc10_cuda")
+
+
 def judge(pack, file_check):
     """Says why one packed program fails, or returns None."""
+    flags = torch_flags() if needs_torch(pack) else ""
+    if flags is None:
+        return "Python has no PyTorch for CUDA"
     with tempfile.NamedTemporaryFile() as output:
         return failure_of(
+            "env", *[f"NVCC_APPEND_FLAGS={flags}"] * bool(flags),
             sys.executable, pack / "run", "--output", output.name
         ) or failure_of(
             *file_check, pack / EXPECTATIONS, "--input-file", output.name)
@@ -55,6 +76,8 @@ def main():
         print(f"0 passed, 0 failed, {len(packs)} not run: there is no GPU")
         return 77
 
+    skipped = [] if torch_flags() else list(filter(needs_torch, packs))
+    packs = [each for each in packs if each not in skipped]
     tools = here / "tools"
     file_check = ["env", f"LD_LIBRARY_PATH={tools}", tools / "FileCheck"]
     # Some ways of copying a folder lose the modes.
@@ -69,8 +92,8 @@ def main():
             failed += [pack.name] if why else []
     if failed:
         print("Failed:", *failed)
-    print(f"{len(packs) - len(failed)} passed, {len(failed)} failed "
-          f"on {device.name}")
+    print(f"{len(packs) - len(failed)} passed, {len(failed)} failed, "
+          f"{len(skipped)} not run on {device.name}")
     return 1 if failed else 0
 
 

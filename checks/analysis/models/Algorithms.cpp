@@ -25,6 +25,11 @@ private:
   void runOnDevice(const Expr *Site, const Expr *Functor,
                    const Value &Original);
   Reading readingOfIterator(const Value &Iterator, QualType Type, Side Runs);
+  SmallVector<Value> partsOfZip(const Value &Iterator, QualType Type);
+  Value lengthFrom(const AlgorithmCall &Site, ArrayRef<Value> Values,
+                   size_t Index);
+  void useZip(const AlgorithmCall &Site, size_t Index, const Value &Iterator,
+              const Value &Count);
 };
 } // namespace
 
@@ -84,6 +89,70 @@ Reading AlgorithmModel::readingOfIterator(const Value &Iterator, QualType Type,
           Seen.space() == (Runs == Side::Device ? Space::Host : Space::Device))
         return Seen;
   return {};
+}
+
+/// The types of the iterators in a zip.
+static ArrayRef<TemplateArgument> typesInZip(QualType Type) {
+  const QualType Tuple = typeArgument(thrustInstance(Type, "zip_iterator"), 0);
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Tuple.isNull() ? nullptr : Tuple->getAsCXXRecordDecl());
+  if (!Class)
+    return {};
+  const ArrayRef<TemplateArgument> All = Class->getTemplateArgs().asArray();
+  return All[0].getKind() == TemplateArgument::Pack ? All[0].getPackAsArray()
+                                                    : All;
+}
+
+/// The pointers of a zip whose parts all move through memory in step, or have
+/// none.
+SmallVector<Value> AlgorithmModel::partsOfZip(const Value &Iterator,
+                                              QualType Type) {
+  size_t Count = 0;
+  for (const TemplateArgument &Each : typesInZip(Type))
+    if (!pointeeOf(Each.getAsType()).isNull())
+      ++Count;
+    else if (!llvm::is_contained(
+                 {"counting_iterator", "constant_iterator", "discard_iterator",
+                  "null_type"},
+                 nameOf(Each.getAsType()->getAsCXXRecordDecl())))
+      return {};
+  SmallVector<Value> Parts =
+      Count == 0 ? SmallVector<Value>()
+                 : Heap.pointersIn(Iterator, sizeOf(Type, TU.AST));
+  return Parts.size() == Count ? Parts : SmallVector<Value>();
+}
+
+/// The length of the range that starts at an argument.
+Value AlgorithmModel::lengthFrom(const AlgorithmCall &Site,
+                                 ArrayRef<Value> Values, size_t Index) {
+  if (Index + 1 >= Values.size())
+    return {};
+  if (Site.operand(Index + 1) == Operand::Count)
+    return Values[Index + 1];
+  const QualType Type = Site.Arguments[Index]->getType();
+  if (typesInZip(Type).empty())
+    return Mem.arithmetic(BO_Sub, Values[Index + 1], Values[Index], Type,
+                          TU.AST.LongTy);
+  // Only its first part counts.
+  const QualType Leader = typesInZip(Type)[0].getAsType();
+  const SmallVector<Value> First = partsOfZip(Values[Index], Type);
+  const SmallVector<Value> Last = partsOfZip(Values[Index + 1], Type);
+  return First.empty() || Last.empty() || pointeeOf(Leader).isNull()
+             ? Value()
+             : Mem.arithmetic(BO_Sub, Last[0], First[0], Leader, TU.AST.LongTy);
+}
+
+/// A function object may leave a part unread, so only the lengths are noted.
+void AlgorithmModel::useZip(const AlgorithmCall &Site, size_t Index,
+                            const Value &Iterator, const Value &Count) {
+  const Expr *Argument = Site.Arguments[Index];
+  for (const Value &Each : Count.amount()
+                               ? partsOfZip(Iterator, Argument->getType())
+                               : SmallVector<Value>())
+    if (const auto Stride = sizeOf(Each.Target->Type, TU.AST);
+        Stride && Each.Target->Is == Memory::Kind::Elements)
+      Mem.noteAccess(Argument, Each, Access::By::Transfer,
+                     *Count.Number * *Stride, false, false, Site.Node);
 }
 
 void AlgorithmModel::runOnDevice(const Expr *Site, const Expr *Functor,
@@ -172,13 +241,9 @@ Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
     Now.Running.waitForAll();
 
   auto LengthFrom = [&](size_t Index) {
-    return Site.operand(Index + 1) == Operand::Count
-               ? Values[Index + 1]
-               : Mem.arithmetic(BO_Sub, Values[Index + 1], Values[Index],
-                                Site.Arguments[Index]->getType(),
-                                TU.AST.LongTy);
+    return lengthFrom(Site, Values, Index);
   };
-  Value Length = Values.size() > 1 ? LengthFrom(0) : Value();
+  Value Length = LengthFrom(0);
   if (Site.has(Algorithm::JoinsRanges))
     Length = Mem.arithmetic(BO_Add, Length, LengthFrom(2), TU.AST.LongTy,
                             TU.AST.LongTy);
@@ -187,20 +252,24 @@ Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
        llvm::enumerate(Site.Arguments, Values)) {
     const Operand Use = Site.operand(Index);
     const QualType Type = Argument->getType();
+    const bool IsRange = Use == Operand::First || Use == Operand::FirstChanged;
+    const bool IsOutput = Use == Operand::Output || Use == Operand::Answers ||
+                          Use == Operand::SomeOutput;
+    const Value Count =
+        IsRange                   ? LengthFrom(Index)
+        : Use == Operand::Answers ? LengthFrom(2)
+        : (Use == Operand::SomeOutput || Use == Operand::Lookup) &&
+                !Length.isNull()
+            ? Value()
+            : Length;
     if (!Site.isIterator(Index) || pointeeOf(Type).isNull()) {
+      if (Site.isIterator(Index) && Use != Operand::Last)
+        useZip(Site, Index, Given, Count);
       passOther(Site, Argument, Given, !Length.isNull());
       continue;
     }
     if (Use == Operand::Last)
       continue;
-    const bool IsRange = Use == Operand::First || Use == Operand::FirstChanged;
-    const bool IsOutput = Use == Operand::Output || Use == Operand::SomeOutput;
-    const Value Count =
-        IsRange && Index + 1 < Values.size() ? LengthFrom(Index)
-        : (Use == Operand::SomeOutput || Use == Operand::Lookup) &&
-                !Length.isNull()
-            ? Value()
-            : Length;
     const std::optional<int64_t> Stride = sizeOf(pointeeOf(Type), TU.AST);
     const bool Writes = Site.writes(Index);
 
@@ -217,7 +286,8 @@ Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
       for (const Value &Inner : Heap.pointersIn(Given, std::nullopt))
         Mem.giveAway(Inner);
     if (Writes && Site.returnsEarly() &&
-        (Site.Node->getType()->isVoidType() || Site.Row->Name == "transform") &&
+        (Site.Node->getType()->isVoidType() ||
+         Site.has(Algorithm::KnowsItsEnd)) &&
         Mem.mayRace(Given, Site.Node))
       Mem.start({{Site.Node, Mem.Context, StreamNode, true}, Given}, Stream);
     // This returns a pair of iterators.
@@ -226,7 +296,7 @@ Value AlgorithmModel::callAlgorithm(const AlgorithmCall &Site,
            {int64_t{0}, sizeOf(Type, TU.AST).value_or(0)})
         Heap.write(Place.plus(Offset),
                    Given.plus(Fresh.any() * Stride.value_or(1)));
-    if (IsOutput ? Site.has(Algorithm::ReturnsOutput)
+    if (IsOutput ? Site.has(Algorithm::ReturnsOutput) || Use == Operand::Answers
                  : Index == 0 && Site.has(Algorithm::ReturnsInput))
       Result =
           Given.plus(Length.isNull() ? 0 : Fresh.any() * Stride.value_or(1));

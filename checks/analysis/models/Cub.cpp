@@ -16,12 +16,25 @@ public:
                             const Value &) override;
 
 private:
+  std::optional<Term> bytesOf(const CubCall &Site, ArrayRef<Value> Arguments,
+                              size_t Index) const;
   void run(const CubUse &Seen, ArrayRef<Value> Arguments);
 
   /// Each size of storage that was asked for, and the call that did so.
   std::map<Term, const Expr *> Sizes;
 };
 } // namespace
+
+std::optional<Term> CubModel::bytesOf(const CubCall &Site,
+                                      ArrayRef<Value> Arguments,
+                                      size_t Index) const {
+  const int Length = Site.lengthOf(Index);
+  const std::optional<Term> Count =
+      Length < 0 ? std::nullopt : Arguments[Length].amount();
+  const std::optional<int64_t> Unit =
+      sizeOf(pointeeOf(Site.Arguments[Index]->getType()), TU.AST);
+  return Count && Unit ? std::optional(*Count * *Unit) : std::nullopt;
+}
 
 void CubModel::run(const CubUse &Seen, ArrayRef<Value> Arguments) {
   const CubCall &Site = Seen.Site;
@@ -32,9 +45,10 @@ void CubModel::run(const CubUse &Seen, ArrayRef<Value> Arguments) {
       Streams(Mem).noteHandle(Argument, Given);
       Stream = Given;
     } else if (Site.isDevicePointer(Index)) {
-      const bool IsInput = Site.parameter(Index).ends_with("_in");
-      Mem.noteAccess(Argument, Given, Access::By::Transfer, std::nullopt,
-                     IsInput, false, Site.Node);
+      const bool IsInput = Site.isInput(Index);
+      Mem.noteAccess(Argument, Given, Access::By::Transfer,
+                     bytesOf(Site, Arguments, Index), IsInput, false, Site.Node,
+                     Side::Device);
       // The pointers in a range may be copied to an output.
       for (const Value &Inner : Heap.pointersIn(Given, std::nullopt))
         Mem.giveAway(Inner);
@@ -53,9 +67,8 @@ void CubModel::run(const CubUse &Seen, ArrayRef<Value> Arguments) {
     Now.Running.waitFor(Stream);
   for (const auto &[Index, Argument, Given] :
        llvm::enumerate(Site.Arguments, Arguments)) {
-    const bool Writes = Site.parameter(Index).ends_with("_out");
-    if (!Site.isDevicePointer(Index) ||
-        !(Writes || Site.parameter(Index).ends_with("_in")))
+    const bool Writes = Site.isOutput(Index);
+    if (!Writes && !Site.isInput(Index))
       continue;
     const Task Started{
         {Site.Node, Mem.Context, nullptr, Writes}, Given, Term(1), {}, true};
@@ -98,7 +111,7 @@ std::optional<Value> CubModel::call(const Call &Made, const Value &,
       if (Index > 1 && Site->isDevicePointer(Index) && Given.Target &&
           Given.Target->Where == Space::Host)
         Mem.noteAccess(Argument, Given, Access::By::Transfer, std::nullopt,
-                       false, false, Site->Node);
+                       false, false, Site->Node, Side::Device);
     return callForeign(Mem, *Site, Arguments);
   }
   return Mem.resultOf(Site->Node);

@@ -51,16 +51,6 @@ Value LaunchModel::readOperands(LaunchUse &Seen) {
                       : Value();
 }
 
-/// The member of a library's struct, or null.
-static const FieldDecl *fieldNamed(QualType Type, StringRef Name) {
-  if (const RecordDecl *Record =
-          Type.isNull() ? nullptr : Type->getAsRecordDecl())
-    for (const FieldDecl *Field : Record->fields())
-      if (nameOf(Field) == Name)
-        return Field;
-  return nullptr;
-}
-
 Value LaunchModel::readConfig(LaunchUse &Seen) {
   constexpr int64_t MostAttributes = 16;
   // cudaLaunchAttributeClusterDimension

@@ -7,7 +7,8 @@ std::vector<std::unique_ptr<Model>> makeModels(Machine &Mem, Evaluator &Code) {
   // The last one takes whatever the others leave.
   for (const auto Make :
        {makeLaunchModel, makeRowModel, makeAlgorithmModel, makeCubModel,
-        makeVectorModel, makeHandleModel, makeUtilityModel, makeForeignModel})
+        makeVectorModel, makeHandleModel, makeViewModel, makeTensorModel,
+        makeTensorOptionsModel, makeUtilityModel, makeForeignModel})
     All.push_back(Make(Mem, Code));
   return All;
 }

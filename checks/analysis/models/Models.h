@@ -12,6 +12,9 @@ std::unique_ptr<Model> makeAlgorithmModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeCubModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeVectorModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeHandleModel(Machine &Mem, Evaluator &Code);
+std::unique_ptr<Model> makeViewModel(Machine &Mem, Evaluator &Code);
+std::unique_ptr<Model> makeTensorModel(Machine &Mem, Evaluator &Code);
+std::unique_ptr<Model> makeTensorOptionsModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeUtilityModel(Machine &Mem, Evaluator &Code);
 std::unique_ptr<Model> makeForeignModel(Machine &Mem, Evaluator &Code);
 

@@ -35,7 +35,7 @@ std::optional<Value> UtilityModel::construct(const Call &Site,
 }
 
 std::optional<Value> UtilityModel::call(const Call &Site, const Value &Object,
-                                        const Value &) {
+                                        const Value &Place) {
   const StringRef Name = nameOf(Site.Callee);
   const ArrayRef<const Expr *> Arguments = Site.Arguments;
   auto IsAnyOf = [&](std::initializer_list<StringRef> Names, size_t Count) {
@@ -53,6 +53,11 @@ std::optional<Value> UtilityModel::call(const Call &Site, const Value &Object,
   if (IsAnyOf({"begin", "cbegin", "data"}, 1) &&
       Arguments[0]->getType()->isArrayType())
     return Code.eval(Arguments[0]);
+  if (IsAnyOf({"make_cudaPitchedPtr"}, 4) ||
+      IsAnyOf({"make_cudaExtent", "make_cudaPos"}, 3)) {
+    Code.initialiseList(Place, Site.Node->getType(), Arguments);
+    return Place;
+  }
   if (IsAnyOf({"swap", "exchange"}, 2) && !isProxy(Arguments[0]->getType())) {
     const QualType Type = Arguments[0]->getType();
     const auto Bytes = sizeOf(Type, TU.AST);

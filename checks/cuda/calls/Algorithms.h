@@ -29,8 +29,9 @@ struct AlgorithmCall : Call {
   bool isIterator(size_t Index) const;
   bool writes(size_t Index) const {
     using enum Operand;
-    return llvm::is_contained({FirstChanged, InputChanged, Output, SomeOutput},
-                              operand(Index));
+    return llvm::is_contained(
+        {FirstChanged, InputChanged, Output, Answers, SomeOutput},
+        operand(Index));
   }
   bool has(Algorithm::Trait Wanted) const { return Row->Traits & Wanted; }
   /// Where the work is done, going by the policy and the iterators' types.

@@ -26,6 +26,27 @@ bool CubCall::isDevicePointer(size_t Index) const {
          !nameOf(Callee).starts_with("MultiHistogram");
 }
 
+bool CubCall::isInput(size_t Index) const {
+  return isDevicePointer(Index) && parameter(Index).ends_with("_in");
+}
+
+bool CubCall::isOutput(size_t Index) const {
+  return isDevicePointer(Index) && parameter(Index).ends_with("_out");
+}
+
+int CubCall::lengthOf(size_t Index) const {
+  // The others keep only some elements, or have segments that may leave gaps.
+  const bool FillsOutput =
+      llvm::is_contained({"DeviceScan", "DeviceRadixSort"}, family());
+  if (family().starts_with("DeviceSegmented") ||
+      !(isInput(Index) || (isOutput(Index) && FillsOutput)))
+    return -1;
+  for (const int Each : llvm::seq<int>(Arguments.size()))
+    if (parameter(Each) == "num_items")
+      return Each;
+  return -1;
+}
+
 std::optional<CubCall> cubCallOf(const Call &Site) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
   if (!Method || !Method->isStatic() || Site.isRejected() ||
@@ -42,16 +63,19 @@ Collectives::Collectives(Unit &TU) {
     const CXXConstructorDecl *Constructor = Node->getConstructor();
     const auto *Class =
         dyn_cast<ClassTemplateSpecializationDecl>(Constructor->getParent());
-    if (!nameOf(Class).starts_with("Block") || !isInCub(Class) ||
+    const bool IsOfWarp = nameOf(Class).starts_with("Warp");
+    if ((!IsOfWarp && !nameOf(Class).starts_with("Block")) || !isInCub(Class) ||
         Constructor->isCopyOrMoveConstructor())
       continue;
-    Collective Made{Node, Class, {0, 1, 1}, nullptr};
+    Collective Made{Node, Class, IsOfWarp, {0, 1, 1}, nullptr};
     for (const auto &[Parameter, Given] :
          llvm::zip(*Class->getSpecializedTemplate()->getTemplateParameters(),
                    Class->getTemplateArgs().asArray())) {
       // It is BLOCK_DIM_X in some releases, and BlockDimX in others.
       std::string Name = nameOf(Parameter).lower();
       llvm::erase(Name, '_');
+      if (Name == "logicalwarpthreads")
+        Name = "blockdimx";
       if (Given.getKind() == TemplateArgument::Integral &&
           llvm::is_contained({"blockdimx", "blockdimy", "blockdimz"}, Name))
         Made.Shape[Name.back() - 'x'] = Given.getAsIntegral().getExtValue();

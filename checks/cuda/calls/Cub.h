@@ -1,4 +1,4 @@
-// Calls of CUB's device algorithms, and uses of its block collectives.
+// Calls of CUB's device algorithms, and uses of its collectives.
 
 #pragma once
 
@@ -16,15 +16,20 @@ struct CubCall : Call {
   /// As CUB declares it. Those for device memory start with `d_`.
   StringRef parameter(size_t Index) const;
   bool isDevicePointer(size_t Index) const;
+  bool isInput(size_t Index) const;
+  bool isOutput(size_t Index) const;
+  /// The position of the number of elements that an operand has, or -1.
+  int lengthOf(size_t Index) const;
 };
 
 std::optional<CubCall> cubCallOf(const Call &Site);
 
-/// The making of a BlockReduce or one of its kin.
+/// The making of a BlockReduce, a WarpScan or one of their kin.
 struct Collective {
   const CXXConstructExpr *Node;
   const ClassTemplateSpecializationDecl *Class;
-  /// The block that it is compiled for.
+  bool IsOfWarp;
+  /// The block, or the warp, that it is compiled for.
   std::array<int64_t, 3> Shape;
   /// Null if it keeps its own.
   const Expr *Storage;

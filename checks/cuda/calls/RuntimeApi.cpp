@@ -8,7 +8,9 @@ namespace clang::cudatidy {
 
 static constexpr llvm::StringLiteral WrapperPrefix = "wrapper:";
 
-CUDA_TIDY_FIELDS(ApiFunction, Name, Does, Roles, Allocator, Of)
+CUDA_TIDY_FIELDS(Matrix, Operand, Leading, Rows, Columns, Transposed, IsVector)
+CUDA_TIDY_FIELDS(ApiFunction, Name, Does, Roles, Allocator, Releaser, OnDevice,
+                 Unit, Matrices, Of)
 
 RuntimeApi::RuntimeApi(Unit &TU) : TU(TU) {
   addConfiguredRows("DeviceAllocators", Effect::Allocate, Family::Device);
@@ -21,6 +23,9 @@ RuntimeApi::RuntimeApi(Unit &TU) : TU(TU) {
       Sites.push_back({Site, Row});
     else if (const ApiFunction *Passed = wrapperElsewhere(Site.Callee))
       Sites.push_back({Site, Passed});
+    else if (const ApiFunction *Other = libraryRowOf(Site.Callee);
+             Other && Other->Of == Library::Driver)
+      DriverSites.push_back({Site, Other});
   Registers = llvm::any_of(All, [](const Call &Site) {
     const ApiFunction *Row = libraryRowOf(Site.Callee);
     return Row && Row->Does == Effect::Register;
@@ -119,25 +124,30 @@ std::vector<Exported> RuntimeApi::exportWrappers() const {
   return All;
 }
 
-std::optional<bool> kindSaysDevice(const Expr *Kind, Role Operand,
-                                   const ASTContext &AST) {
+std::optional<bool> kindSaysDevice(int64_t Kind, Role Operand) {
   // cudaMemcpyKind is two bits: the source's side, then the destination's.
   constexpr int64_t DeviceToDevice = 3;
+  if (Kind > DeviceToDevice)
+    return std::nullopt;
+  return (Kind & (Operand == Role::Source ? 2 : 1)) != 0;
+}
+
+std::optional<bool> kindSaysDevice(const Expr *Kind, Role Operand,
+                                   const ASTContext &AST) {
   if (!Kind || Kind->isValueDependent())
     return std::nullopt;
   const std::optional<llvm::APSInt> Value = Kind->getIntegerConstantExpr(AST);
-  if (!Value || *Value > DeviceToDevice)
-    return std::nullopt;
-  return (Value->getExtValue() & (Operand == Role::Source ? 2 : 1)) != 0;
+  return Value ? kindSaysDevice(Value->getExtValue(), Operand) : std::nullopt;
 }
 
-const Expr *streamOfAllocation(const Expr *Allocation, Unit &TU) {
+const Expr *streamOfAllocation(const Expr *Allocation) {
   const std::optional<Call> Site = callOf(Allocation);
-  const ApiFunction *Row =
-      Site ? TU.get<RuntimeApi>().find(Site->Callee) : nullptr;
+  const ApiFunction *Row = Site ? libraryRowOf(Site->Callee) : nullptr;
   // An overload of cudaMallocAsync takes a pool before the stream.
-  return Row && Row->position(Role::Stream) >= 0 ? Site->Arguments.back()
-                                                 : nullptr;
+  return Row && Row->Does == Effect::Allocate &&
+                 Row->position(Role::Stream) >= 0
+             ? Site->Arguments.back()
+             : nullptr;
 }
 
 } // namespace clang::cudatidy

@@ -28,6 +28,8 @@ public:
   /// The user's calls of such functions, and of their own thin wrappers that
   /// pass parameters straight on. A wrapper's row keeps the library's name.
   ArrayRef<ApiCall> calls() const { return Sites; }
+  /// The calls of the driver API, which no fix may turn into the runtime's.
+  ArrayRef<ApiCall> driverCalls() const { return DriverSites; }
   /// Whether the unit pins memory that was ordinary.
   bool registersMemory() const { return Registers; }
   /// The rows of the wrappers that other units can call.
@@ -45,10 +47,12 @@ private:
   /// Each of the unit's own, and the call in it.
   std::vector<std::pair<const FunctionDecl *, ApiCall>> Wrapped;
   std::vector<ApiCall> Sites;
+  std::vector<ApiCall> DriverSites;
   bool Registers = false;
 };
 
 /// Which side a copy's kind puts an operand on. Empty if it does not say.
+std::optional<bool> kindSaysDevice(int64_t Kind, Role Operand);
 std::optional<bool> kindSaysDevice(const Expr *Kind, Role Operand,
                                    const ASTContext &AST);
 inline std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,
@@ -57,6 +61,6 @@ inline std::optional<bool> kindSaysDevice(const ApiCall &Copy, Role Operand,
 }
 
 /// The stream of a stream-ordered allocation, or null for any other call.
-const Expr *streamOfAllocation(const Expr *Allocation, Unit &TU);
+const Expr *streamOfAllocation(const Expr *Allocation);
 
 } // namespace clang::cudatidy

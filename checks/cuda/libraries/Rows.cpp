@@ -17,8 +17,10 @@ const ApiFunction *libraryRowOf(const FunctionDecl *Function) {
     for (const auto &[Of, Rows] : {std::pair(Library::C, cLibraryRows()),
                                    {Library::Runtime, runtimeRows()},
                                    {Library::Driver, driverRows()},
+                                   {Library::Thrust, thrustRows()},
                                    {Library::Cublas, cublasRows()},
-                                   {Library::Cufft, cufftRows()}})
+                                   {Library::Cufft, cufftRows()},
+                                   {Library::Curand, curandRows()}})
       for (const ApiFunction &Row : Rows) {
         assert(!Map.contains(Row.Name) && "a function has one row");
         Map.try_emplace(Row.Name, Row).first->second.Of = Of;
@@ -32,10 +34,13 @@ const ApiFunction *libraryRowOf(const FunctionDecl *Function) {
       (Declared.isValid() && !Sources.isInSystemHeader(Declared)))
     return nullptr;
   // The first API of cuBLAS has the same names, and no handle.
-  if (Row->second.position(Role::Context) == 0 &&
+  if (Row->second.Of == Library::Cublas &&
+      Row->second.position(Role::Context) == 0 &&
       (Function->param_empty() ||
        !Function->getParamDecl(0)->getType()->isPointerType()))
     return nullptr;
+  if (Row->second.Of == Library::Thrust)
+    return isInThrust(Function) ? &Row->second : nullptr;
   const DeclContext *Scope = Function->getDeclContext()->getRedeclContext();
   return Scope->isTranslationUnit() || isInStd(Function) ? &Row->second
                                                          : nullptr;

@@ -24,28 +24,44 @@ enum class Role : uint8_t {
   /// Nothing that is tracked. If it points to a result, that becomes unknown.
   Other,
   Result,      ///< Where the address of new memory is stored.
+  Pitched,     ///< The same for a cudaPitchedPtr.
   Freed,       ///< The memory to release.
   Destination, ///< Memory that is written.
   Source,      ///< Memory that is read.
   Updated,     ///< Memory that is read, and then written.
-  /// A result that goes to either side. The call may wait to deliver it.
+  /// A number that is read on the side that the Context says.
+  Factor,
+  /// Memory that is written on that side.
+  Generated,
+  /// A result that goes to that side. For the host, the call waits.
   Answer,
   Pointer, ///< Memory that is neither read nor written.
   Symbol,  ///< A __device__ or __constant__ variable.
   Offset,  ///< Where in the symbol the bytes start.
+  /// A cudaMemcpy3DParms.
+  Description,
+  /// The host arrays of a batch, each with Count entries.
+  Destinations,
+  Sources,
+  Sizes,
 
   // The extent of the memory.
   Bytes,  ///< The size of it all, or with a Count that of one element.
   Count,  ///< The number of elements. Without Bytes, their type gives the size.
   Stride, ///< The step between the elements of the argument before it.
   Width,  ///< The bytes in one row of a 2D region.
+  Height,
+  Pitch,  ///< The bytes between the rows of the argument before it.
+  Points, ///< The length of a transform along one axis.
+  Type,   ///< The cudaDataType of the argument before it.
 
   Value,
   Kind, ///< A cudaMemcpyKind.
   Stream,
   Event,
-  Handle,  ///< Where a new stream, event or context is stored.
-  Context, ///< A library's handle, which has the stream for its work.
+  Resource, ///< An array or a graph.
+  Handle,   ///< Where a new stream, event, resource or context is stored.
+  Context,  ///< A library's handle, which has the stream for its work.
   Flags,
 };
 
@@ -66,11 +82,16 @@ enum class Effect : uint8_t {
   Address,
   CreateStream,
   CreateEvent,
-  /// Makes a Context, whose stream is the default one.
-  CreateContext,
+  CreateResource,
+  /// Makes a Context, whose stream is the default one, and whose side is the
+  /// host or the device.
+  CreateHostContext,
+  CreateDeviceContext,
+  /// Gives a Context another side.
+  BindSide,
   /// Gives a Context another stream.
   BindStream,
-  /// Ends a stream, an event or a context, but not the work on it.
+  /// Ends a handle, but not the work on it.
   Destroy,
   /// Waits for a stream or an event, or with neither for the whole device.
   Wait,
@@ -83,6 +104,8 @@ enum class Effect : uint8_t {
   /// From here on, work goes into a graph and does not run.
   BeginCapture,
   EndCapture,
+  /// Has the host run a function, with its Pointer, after a stream's work.
+  CallBack,
   /// Queues work that is not known, which may follow any other.
   RunGraph,
   SelectDevice,
@@ -94,7 +117,29 @@ enum class Effect : uint8_t {
   Inert,
 };
 
-enum class Library : uint8_t { Configured, C, Runtime, Driver, Cublas, Cufft };
+enum class Library : uint8_t {
+  Configured,
+  C,
+  Runtime,
+  Driver,
+  Thrust,
+  Cublas,
+  Cufft,
+  Curand,
+};
+
+/// The positions of the arguments that shape a column-major operand.
+struct Matrix {
+  int Operand;
+  /// The step between its columns, or between the elements of a vector.
+  int Leading;
+  int Rows;
+  int Columns;
+  /// If that is other than CUBLAS_OP_N, Rows and Columns change places.
+  int Transposed = -1;
+  /// It is a vector with Rows elements.
+  bool IsVector = false;
+};
 
 struct ApiFunction {
   using Effect = cudatidy::Effect;
@@ -105,6 +150,13 @@ struct ApiFunction {
   /// One for each parameter. The last ones may be left out if they are inputs.
   SmallVector<Role, 8> Roles;
   Family Allocator = Family::None;
+  /// For a call that makes a handle, the function that its owner must call.
+  std::string Releaser;
+  /// The operands of a copy that its name puts on the device.
+  SmallVector<Role, 2> OnDevice;
+  /// The size of an element, where no type shows it.
+  int64_t Unit = 0;
+  std::vector<Matrix> Matrices;
   Library Of = Library::Configured;
 
   /// The position of the argument with a role, or -1.
@@ -118,8 +170,17 @@ struct ApiFunction {
 std::vector<ApiFunction> cLibraryRows();
 std::vector<ApiFunction> runtimeRows();
 std::vector<ApiFunction> driverRows();
+std::vector<ApiFunction> thrustRows();
 std::vector<ApiFunction> cublasRows();
 std::vector<ApiFunction> cufftRows();
+std::vector<ApiFunction> curandRows();
+
+/// The row of a call that makes a handle which its caller must release.
+inline ApiFunction makerRow(std::string Name, Effect Does,
+                            SmallVector<Role, 8> Roles, StringRef Releaser) {
+  return {std::move(Name), Does, std::move(Roles), Family::None,
+          Releaser.str()};
+}
 
 /// Without a suffix that the headers add.
 StringRef documentedName(const FunctionDecl *Function);

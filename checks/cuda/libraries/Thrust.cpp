@@ -1,7 +1,12 @@
 #include "checks/cuda/libraries/Thrust.h"
-#include "llvm/ADT/STLExtras.h"
+#include "checks/cuda/libraries/Rows.h"
 
 namespace clang::cudatidy {
+
+std::vector<ApiFunction> thrustRows() {
+  return {{"device_malloc", Effect::Allocate, {Role::Count}, Family::Device},
+          {"device_free", Effect::Free, {Role::Freed}, Family::Device}};
+}
 
 const Algorithm *algorithmNamed(llvm::StringRef Name) {
   using enum Operand;
@@ -12,8 +17,7 @@ const Algorithm *algorithmNamed(llvm::StringRef Name) {
       {"adjacent_find", {{First, Last}}, ReturnsInput},
       {"all_of", {{First, Last}}},
       {"any_of", {{First, Last}}},
-      {"binary_search",
-       {{First, Last, First, Last, SomeOutput}, {First, Last}}},
+      {"binary_search", {{First, Last, First, Last, Answers}, {First, Last}}},
       {"copy", {{First, Last, Output}}, CrossesSystems | ReturnsOutput},
       {"copy_if",
        {{First, Last, Input, SomeOutput}, {First, Last, SomeOutput}},
@@ -23,10 +27,12 @@ const Algorithm *algorithmNamed(llvm::StringRef Name) {
       {"count_if", {{First, Last}}},
       {"equal", {{First, Last, First, Last}, {First, Last, Input}}},
       {"equal_range", {{First, Last}}},
-      {"exclusive_scan", {{First, Last, Output, Init}}, ReturnsOutput},
+      {"exclusive_scan",
+       {{First, Last, Output, Init}},
+       ReturnsOutput | Combines},
       {"exclusive_scan_by_key",
        {{First, Last, Input, Output, Init}},
-       ReturnsOutput},
+       ReturnsOutput | Combines},
       {"fill", {{FirstChanged, Last}}},
       {"fill_n", {{FirstChanged, Count}}, ReturnsInput},
       {"find", {{First, Last}}, ReturnsInput},
@@ -40,15 +46,17 @@ const Algorithm *algorithmNamed(llvm::StringRef Name) {
        NeverInPlace | ReturnsOutput},
       {"generate", {{FirstChanged, Last}}},
       {"generate_n", {{FirstChanged, Count}}, ReturnsInput},
-      {"inclusive_scan", {{First, Last, Output}}, ReturnsOutput},
-      {"inclusive_scan_by_key", {{First, Last, Input, Output}}, ReturnsOutput},
+      {"inclusive_scan", {{First, Last, Output}}, ReturnsOutput | Combines},
+      {"inclusive_scan_by_key",
+       {{First, Last, Input, Output}},
+       ReturnsOutput | Combines},
       {"inner_product", {{First, Last, Input, Init}}},
       {"iota", {{FirstChanged, Last}}},
       {"is_partitioned", {{First, Last}}},
       {"is_sorted", {{First, Last}}},
       {"is_sorted_until", {{First, Last}}, ReturnsInput},
       {"lower_bound",
-       {{First, Last, First, Last, SomeOutput}, {First, Last}},
+       {{First, Last, First, Last, Answers}, {First, Last}},
        ReturnsInput},
       {"make_heap", {{FirstChanged, Last}}},
       {"max_element", {{First, Last}}, ReturnsInput},
@@ -73,10 +81,10 @@ const Algorithm *algorithmNamed(llvm::StringRef Name) {
         {First, Last, SomeOutput, SomeOutput}},
        NeverInPlace},
       {"partition_point", {{First, Last}}, ReturnsInput},
-      {"reduce", {{First, Last, Init}}},
+      {"reduce", {{First, Last, Init}}, Combines},
       {"reduce_by_key",
        {{First, Last, Input, SomeOutput, SomeOutput}},
-       NeverInPlace},
+       NeverInPlace | Combines},
       {"remove", {{FirstChanged, Last}}, ReturnsInput},
       {"remove_copy",
        {{First, Last, SomeOutput}},
@@ -143,17 +151,19 @@ const Algorithm *algorithmNamed(llvm::StringRef Name) {
       {"tabulate", {{FirstChanged, Last}}},
       {"transform",
        {{First, Last, Input, Output}, {First, Last, Output}},
-       ReturnsOutput},
+       ReturnsOutput | KnowsItsEnd},
       {"transform_exclusive_scan",
        {{First, Last, Output, Other, Init}},
-       ReturnsOutput},
+       ReturnsOutput | Combines},
       {"transform_if",
        {{First, Last, Input, Input, SomeOutput},
         {First, Last, Input, SomeOutput},
         {First, Last, SomeOutput}},
        ReturnsOutput},
-      {"transform_inclusive_scan", {{First, Last, Output}}, ReturnsOutput},
-      {"transform_reduce", {{First, Last, Other, Init}}},
+      {"transform_inclusive_scan",
+       {{First, Last, Output}},
+       ReturnsOutput | Combines},
+      {"transform_reduce", {{First, Last, Other, Init}}, Combines},
       {"uninitialized_copy",
        {{First, Last, Output}},
        CrossesSystems | ReturnsOutput},
@@ -172,7 +182,7 @@ const Algorithm *algorithmNamed(llvm::StringRef Name) {
        NeverInPlace | ReturnsOutput},
       {"unique_count", {{First, Last}}},
       {"upper_bound",
-       {{First, Last, First, Last, SomeOutput}, {First, Last}},
+       {{First, Last, First, Last, Answers}, {First, Last}},
        ReturnsInput},
   };
   const Algorithm *Row = llvm::partition_point(

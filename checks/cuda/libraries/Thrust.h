@@ -17,7 +17,8 @@ enum class Operand : uint8_t {
   InputChanged, ///< The same, changed in place.
   Lookup,       ///< An input of unknown length.
   Output,       ///< An output as long as the first range.
-  SomeOutput,   ///< An output of unknown length.
+  Answers,    ///< An output as long as the second range, which it may replace.
+  SomeOutput, ///< An output of unknown length.
   Count,
   Init, ///< An initial value, which gives the sum its type.
   Other,
@@ -35,6 +36,10 @@ struct Algorithm {
     ReturnsOutput = 8,
     /// The output is as long as both ranges together.
     JoinsRanges = 16,
+    /// It joins partial results in any grouping, with its last argument.
+    Combines = 32,
+    /// It has a result, and still need not wait for its work.
+    KnowsItsEnd = 64,
   };
 
   llvm::StringLiteral Name;

@@ -27,6 +27,19 @@ bool isInCub(const Decl *Declaration) {
          isInLibrary(Declaration);
 }
 
+bool isInTorch(const Decl *Declaration) {
+  return Declaration &&
+         (isInNamespace(Declaration, "at") ||
+          isInNamespace(Declaration, "c10") ||
+          isInNamespace(Declaration, "torch")) &&
+         isInLibrary(Declaration);
+}
+
+bool isInCudaStd(const Decl *Declaration) {
+  return Declaration && isInNamespace(Declaration, "std") &&
+         isInNamespace(Declaration, "cuda") && isInLibrary(Declaration);
+}
+
 bool isInStd(const Decl *Declaration) {
   return Declaration &&
          (isInNamespace(Declaration, "std") ||

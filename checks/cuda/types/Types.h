@@ -10,6 +10,8 @@ namespace clang::cudatidy {
 /// Whether a declaration is Thrust's, under any wrapping or ABI namespace.
 bool isInThrust(const Decl *Declaration);
 bool isInCub(const Decl *Declaration);
+bool isInTorch(const Decl *Declaration);
+bool isInCudaStd(const Decl *Declaration);
 /// Whether it is in `std` or a namespace that implements it. Not `cuda::std`.
 bool isInStd(const Decl *Declaration);
 

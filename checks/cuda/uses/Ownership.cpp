@@ -120,7 +120,9 @@ bool OwnershipSearch::isBorrowedBy(const CallExpr *Site, const Expr *Argument) {
     if (Row && Row->Does == Effect::Free && Depth == 0)
       Found.FreedBy = Site;
     if (Row)
-      return Row->Does == Effect::Free ? Depth == 0 : Row->Does != Effect::Keep;
+      return Row->Does == Effect::Free
+                 ? Depth == 0
+                 : Row->Does != Effect::Keep && Row->Does != Effect::CallBack;
     return isBorrowedBy(Direct->Callee,
                         llvm::find(Direct->Arguments, Argument) -
                             Direct->Arguments.begin());
@@ -138,6 +140,19 @@ bool OwnershipSearch::isBorrowedBy(const CallExpr *Site, const Expr *Argument) {
            return isBorrowedBy(Each, Index);
          });
 }
+
+namespace {
+/// The arguments through which allocations store their pointers.
+struct AllocationResults {
+  explicit AllocationResults(Unit &TU) {
+    for (const ApiCall &Each : TU.get<RuntimeApi>().calls())
+      if (Each[Role::Result])
+        All.insert(withoutCasts(Each[Role::Result]));
+  }
+
+  llvm::DenseSet<const Expr *> All;
+};
+} // namespace
 
 bool OwnershipSearch::isBorrowed(const Expr *Pointer) {
   while (const Expr *Outer = carrierOf(Pointer, TU))
@@ -159,10 +174,7 @@ bool OwnershipSearch::isBorrowed(const Expr *Pointer) {
   }
   if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(Around))
     return Unary->getOpcode() != UO_AddrOf ||
-           llvm::any_of(TU.get<RuntimeApi>().calls(), [&](const ApiCall &Each) {
-             return Each[Role::Result] &&
-                    withoutCasts(Each[Role::Result]) == Unary;
-           });
+           TU.get<AllocationResults>().All.contains(Unary);
   const auto *Cast = dyn_cast_or_null<CastExpr>(Around);
   return isa_and_nonnull<ArraySubscriptExpr, MemberExpr,
                          UnaryExprOrTypeTraitExpr>(Around) ||

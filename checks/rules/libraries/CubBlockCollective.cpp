@@ -1,5 +1,6 @@
 #include "checks/analysis/kernel/Kernels.h"
 #include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/calls/Intrinsics.h"
 #include "checks/cuda/types/Types.h"
@@ -33,6 +34,14 @@ bool takesCount(const Collective &Made, Unit &TU) {
   });
 }
 
+bool isUsedInBranch(const Collective &Made, Unit &TU) {
+  return llvm::any_of(TU.get<Calls>().All, [&](const Call &Site) {
+    return Site.Callee->getDeclContext() == Made.Class &&
+           TU.Code.owner(Site.Node) == TU.Code.owner(Made.Node) &&
+           isInBranch(Site.Node, TU);
+  });
+}
+
 const Collective *misfitOf(const LaunchUse &Start, Unit &TU) {
   const Extent Block = extentOf(Start.Block);
   if (!volumeOf(Block) || Start.IsGuarded)
@@ -41,6 +50,15 @@ const Collective *misfitOf(const LaunchUse &Start, Unit &TU) {
     if (!declaresSameEntity(TU.Code.function(Each.Node), Start.Site.Callee) ||
         llvm::equal(Block, Each.Shape))
       continue;
+    // A warp that uses shuffles has no storage to speak of.
+    if (Each.IsOfWarp) {
+      if (Each.Storage && isSharedVariable(variableOf(Each.Storage)) &&
+          sizeOf(Each.Storage->getType(), TU.AST) > 1 &&
+          volumeOf(Block) > Each.Shape[0] && !isInBranch(Each.Node, TU) &&
+          !isUsedInBranch(Each, TU))
+        return &Each;
+      continue;
+    }
     // With storage for each row of threads, each row may be a group of its own.
     const bool MayBePerRow =
         Block[0] == Each.Shape[0] && Each.Storage && !variableOf(Each.Storage);
@@ -71,6 +89,10 @@ const Expr *storeOf(const Expr *Use, const Unit &TU) {
   }
 }
 
+StringRef classOf(const Call &Site) {
+  return nameOf(dyn_cast<CXXRecordDecl>(Site.Callee->getDeclContext()));
+}
+
 std::string spellShape(const Extent &Sizes) {
   return formatv("{0} x {1} x {2}", *Sizes[0], *Sizes[1], *Sizes[2]);
 }
@@ -88,19 +110,23 @@ private:
                 [&](const LaunchUse &Start) { return misfitOf(Start, TU); })) {
       const Collective &Made = *misfitOf(Found.Seen, TU);
       report(Found.Where,
-             formatv("{0} is launched with {1} threads, but its cub::{2} is "
-                     "made for {3}",
+             formatv(Made.IsOfWarp
+                         ? "{0} is launched with {1} threads, but its cub::{2} "
+                           "has storage for one warp of {3}"
+                         : "{0} is launched with {1} threads, but its cub::{2} "
+                           "is made for {3}",
                      quote(Found.Seen.Site.Callee),
                      spellShape(extentOf(Found.Seen.Block)), nameOf(Made.Class),
-                     spellShape({Made.Shape[0], Made.Shape[1], Made.Shape[2]})))
+                     Made.IsOfWarp ? std::to_string(Made.Shape[0])
+                                   : spellShape({Made.Shape[0], Made.Shape[1],
+                                                 Made.Shape[2]})))
           .note(Made.Node->getBeginLoc(), "it is used here")
           .notes(traceCalls(TU, Found.Seen, Found.Where).Notes);
     }
     for (const Call &Site : TU.get<Calls>().All)
       if (Site.Object && isInCub(Site.Callee) &&
           !Site.Node->getType()->isVoidType() &&
-          nameOf(dyn_cast<CXXRecordDecl>(Site.Callee->getDeclContext())) ==
-              "BlockReduce")
+          llvm::is_contained({"BlockReduce", "WarpReduce"}, classOf(Site)))
         inspectResult(TU, Site);
   }
 
@@ -111,12 +137,17 @@ private:
     for (const Expr *Use : TU.Code.references(Result))
       if (const Expr *Store = storeOf(Use, TU);
           Store && !isInBranch(Store, TU)) {
-        report(Use, formatv("every thread uses {0}, but only thread 0 has the "
-                            "result of cub::BlockReduce",
-                            quote(Result)))
-            .note(Site.Node->getBeginLoc(),
-                  "have thread 0 store this in shared memory, and read it "
-                  "after a barrier");
+        report(Use, formatv("every thread uses {0}, but only {1} 0 has the "
+                            "result of cub::{2}",
+                            quote(Result),
+                            classOf(Site) == "WarpReduce" ? "lane" : "thread",
+                            classOf(Site)))
+            .note(
+                Site.Node->getBeginLoc(),
+                classOf(Site) == "WarpReduce"
+                    ? "hand it to the other lanes with __shfl_sync"
+                    : "have thread 0 store this in shared memory, and read it "
+                      "after a barrier");
         return;
       }
   }
@@ -126,7 +157,7 @@ private:
 
 extern const Rule CubBlockCollective{
     "cuda-cub-block-collective", Enabled::ByDefault, Fixes::None,
-    "A CUB block algorithm does not fit its launch, or its result is misread.",
+    "A CUB collective does not fit its launch, or its result is misread.",
     make<CubBlockCollectiveCheck>};
 
 } // namespace clang::cudatidy

@@ -6,34 +6,30 @@
 namespace clang::cudatidy {
 namespace {
 
-bool hasNoStorage(const CubUse &Use) {
-  return !Use.Arguments[0].Target && Use.Arguments[0].Number == Term();
-}
-
 /// Whether a call asks for a size that nothing is left to use.
 bool isOnlyQuery(const CubUse &Use, const Unit &TU) {
   const auto *Size =
       dyn_cast_or_null<VarDecl>(variableOf(Use.Site.Arguments[1]));
-  if (!hasNoStorage(Use) || !Size || !Size->isLocalVarDecl() ||
+  if (!Use.Arguments[0].isNull() || !Size || !Size->isLocalVarDecl() ||
       !Size->hasLocalStorage() || Size->getType()->isReferenceType() ||
       Size->getDeclContext() != TU.Code.function(Use.Node))
     return false;
   const ArrayRef<const Expr *> Uses = TU.Code.references(Size);
   const auto Earlier = callOf(Use.SizedBy);
+  const ValueDecl *Storage = variableOf(withoutCasts(Use.Site.Arguments[0]));
   // A loop may run one call for both purposes.
-  return Uses.back() == asWritten(Use.Site.Arguments[1]) &&
-         Use.SizedBy != Use.Node &&
-         (Uses.size() == 1 ? !variableOf(withoutCasts(Use.Site.Arguments[0])) ||
-                                 TU.Code.references(variableOf(withoutCasts(
-                                                        Use.Site.Arguments[0])))
-                                         .size() == 1
-                           : Earlier && Earlier->Callee == Use.Site.Callee);
+  if (Uses.back() != asWritten(Use.Site.Arguments[1]) ||
+      Use.SizedBy == Use.Node)
+    return false;
+  return Uses.size() == 1 ? !Storage || TU.Code.references(Storage).size() == 1
+                          : Earlier && Earlier->Callee == Use.Site.Callee;
 }
 
 /// A sort needs room for its keys, which the other algorithms do not.
 bool isSizedForLess(const CubUse &Use) {
   const std::optional<Call> Query = callOf(Use.SizedBy);
-  return Query && !hasNoStorage(Use) && Use.Site.family().ends_with("Sort") &&
+  return Query && !Use.Arguments[0].isNull() &&
+         Use.Site.family().ends_with("Sort") &&
          llvm::is_contained({"DeviceReduce", "DeviceScan", "DeviceSelect"},
                             cubCallOf(*Query)->family());
 }
@@ -83,7 +79,7 @@ private:
           sizeOf(Local->getType(), TU.AST) > 1)
         report(Local->getLocation(),
                formatv("each thread has its own {0}, but cub::{1} needs one in "
-                       "shared memory for the whole block",
+                       "shared memory for all its threads",
                        quote(Local), nameOf(Each.Class)),
                TU.Code.function(Each.Node))
             .note(Each.Storage->getBeginLoc(), "it is used here");

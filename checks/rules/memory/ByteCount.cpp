@@ -45,6 +45,7 @@ private:
       for (const Access &Use : Facts.Accesses)
         inspectAllocation(TU, Use, ByBound);
     inspectCounts(TU);
+    inspectPitches(TU);
     for (const auto &Found : faults(Facts.Accesses, [&](const Access &Use) {
            return isSizedCall(Use) && Use.overruns() && !Use.IsGuarded &&
                   Use.Pointer.Now.Size != Term() &&
@@ -59,9 +60,24 @@ private:
 
   bool isSizedCall(const Access &Use) const {
     const std::optional<Call> Site = callOf(Use.Site);
-    const ApiFunction *Row =
-        Site && Use.isElsewhere() ? libraryRowOf(Site->Callee) : nullptr;
-    return Row ? Row->isCuda() : Sized->find(Use.Site) != nullptr;
+    const ApiFunction *Row = Site ? libraryRowOf(Site->Callee) : nullptr;
+    if (Row && (Use.isElsewhere() || Row->position(Role::Count) >= 0))
+      return Row->isCuda() || Row->Of == Library::Driver;
+    return Sized->find(Use.Site) != nullptr;
+  }
+
+  void inspectPitches(Unit &TU) {
+    for (const auto &Found :
+         faults(TU.get<MemoryFacts>().RowSpacings, [&](const RowSpacing &Use) {
+           return Use.isShort() && !Use.IsGuarded && Sized->find(Use.Site);
+         }))
+      if (Reported.insert(Found.Seen.Site).second)
+        report(Found.Where,
+               formatv("the pitch {0} is less than the width {1}, so {2} "
+                       "fails; both are in bytes",
+                       TU.quote(Found.Seen.Node), TU.quote(Found.Seen.Extent),
+                       Sized->find(Found.Seen.Site)->Site->Api->Name))
+            .notes(traceCalls(TU, Found.Seen, Found.Where));
   }
 
   void inspectSymbol(Unit &TU, const SizedCall &Given, const Expr *Symbol) {
@@ -272,7 +288,7 @@ private:
                                  .str()
                            : ""))
             .notes(trace(TU, Found, Use.Pointer));
-    if (!Found.isInPlace() || Use.isElsewhere())
+    if (!Found.isInPlace() || !Sized->find(Use.Site))
       return;
     const SizedCall &Given = *Sized->find(Use.Site);
     if (!Given.SizeOf || Given.Element.isNull())

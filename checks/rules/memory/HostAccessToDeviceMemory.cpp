@@ -112,6 +112,16 @@ Claim goThroughThrust(Unit &TU, const Access &Use) {
   return Edits.finish();
 }
 
+std::string adviceFor(const Reading &Pointer) {
+  if (Pointer.is(Memory::Kind::Tensor))
+    return "use a copy of the tensor from cpu(), or item() for one value";
+  return Pointer.is(Memory::Kind::Elements)
+             ? "assign the vector to a thrust::host_vector, use "
+               "thrust::copy or cudaMemcpy, or index the vector itself"
+             : "move the data with cudaMemcpy or thrust::copy, or "
+               "allocate it with cudaMallocManaged";
+}
+
 class HostAccessToDeviceMemoryCheck : public Check {
 public:
   using Check::Check;
@@ -138,14 +148,8 @@ private:
               .notes(Shown.empty() ? trace(TU, Found, Use.Pointer)
                                    : traceCalls(TU, Use, Found.Where))
               .notes(Shown)
-              .note(
-                  Found.Where->getBeginLoc(),
-                  Use.Pointer.is(Memory::Kind::Elements)
-                      ? "assign the vector to a thrust::host_vector, use "
-                        "thrust::copy or cudaMemcpy, or index the vector itself"
-                      : "move the data with cudaMemcpy or thrust::copy, or "
-                        "allocate it with cudaMallocManaged");
-      if (!Found.isInPlace())
+              .note(Found.Where->getBeginLoc(), adviceFor(Use.Pointer));
+      if (!Found.isInPlace() || Use.Pointer.is(Memory::Kind::Tensor))
         continue;
       const std::optional<Call> Site = callOf(Use.Site);
       Entry.fix(Site ? useRuntimeFunction(TU, *Site, Shown.empty())

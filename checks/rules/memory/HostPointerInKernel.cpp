@@ -1,5 +1,6 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/HostMemoryOnDevice.h"
+#include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/values/Positions.h"
 #include "checks/rewrite/Placement.h"
@@ -121,14 +122,15 @@ private:
       const std::optional<Launch> Start = launchOf(Use.Site, TU);
       Report &Entry = report(
           Found.Where,
-          Use.IsIndirect
+          Use.IsIndirect && !viewOf(Use.Node->getType())
               ? "this lambda captures an address in host memory, which it "
                 "cannot reach on the GPU"
               : formatv(
                     "{0} {1} host memory, which {2} cannot reach on the GPU",
                     TU.quote(Use.Node),
-                    Use.Node->getType()->isPointerType() ? "points to"
-                                                         : "is in",
+                    Use.Node->getType()->isPointerType() || Use.IsIndirect
+                        ? "points to"
+                        : "is in",
                     quote(Start->Callee))
                     .str());
       if (Use.Use)
@@ -142,6 +144,10 @@ private:
                    formatv("it lies in an object of {0}, and nothing puts one "
                            "in memory that the GPU can reach",
                            quote(Class)));
+      else if (Use.Pointer.is(Memory::Kind::Tensor))
+        Entry.note(Found.Where->getBeginLoc(),
+                   "make the tensor with the options() of one that is on the "
+                   "GPU, or move it there");
       else if (Found.isInPlace())
         Entry.fix(fixFor(TU, Use));
     }

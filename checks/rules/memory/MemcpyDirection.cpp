@@ -20,6 +20,9 @@ bool contradictsKind(const ApiUse &Copy, Role Operand, Unit &TU) {
   if (isAddressOfHolder(Copy.Site[Operand]) ||
       allocationThrough(Copy.Site, Operand, TU))
     return false;
+  // Where the GPU can use ordinary memory, the kind is only a hint for that.
+  if (*SaysDevice && TU.get<MemoryFacts>().DeviceReadsHostMemory)
+    return false;
   return Pointer->space() == (*SaysDevice ? Space::Host : Space::Device);
 }
 
@@ -122,6 +125,7 @@ private:
       Reported.insert(Copy.Node);
     }
     inspectUses(TU);
+    inspectOtherCopies(TU);
     for (const MisplacedArray &Found : misplacedArrays(TU))
       if (!Reported.contains(Found.Copy))
         report(Found.Kind, formatv("the {0} {1} is an array on the device, but "
@@ -132,6 +136,31 @@ private:
                      .replace(Found.Kind->getSourceRange(), "cudaMemcpyDefault")
                      .guess()
                      .finish());
+  }
+
+  /// The kind is in a description, or in the name of the driver's function.
+  void inspectOtherCopies(Unit &TU) {
+    const MemoryFacts &Facts = TU.get<MemoryFacts>();
+    auto RowOf = [](const Access &Use) {
+      const std::optional<Call> Site = callOf(Use.Site);
+      return Site ? libraryRowOf(Site->Callee) : nullptr;
+    };
+    for (const auto &Found : faults(Facts.Accesses, [&](const Access &Use) {
+           return Use.isMisplaced() && !Use.IsGuarded && RowOf(Use) &&
+                  RowOf(Use)->Of <= Library::Driver &&
+                  !(Facts.DeviceReadsHostMemory &&
+                    Use.Expected == Side::Device);
+         }))
+      if (const Access &Use = Found.Seen; Reported.insert(Use.Site).second)
+        report(Found.Where,
+               formatv("the {0} is in {1}, but {2} says that it is on the {3}",
+                       Use.Reads ? "source" : "destination",
+                       describe(Use.Pointer.space()),
+                       RowOf(Use)->isCuda()
+                           ? "the kind in " + TU.quote(Use.Node)
+                           : RowOf(Use)->Name,
+                       Use.Expected == Side::Host ? "host" : "device"))
+            .notes(trace(TU, Found, Use.Pointer));
   }
 
   void inspectUses(Unit &TU) {

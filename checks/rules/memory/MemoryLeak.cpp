@@ -15,11 +15,9 @@ struct Released {
       Targets.insert(End.Pointer.Target);
       Followed.insert(End.Pointer.Target->Origin);
       Holders.insert(End.Pointer.Target->Holder);
-      const Stmt *Outermost = End.Node;
-      for (const Activation *Each = End.Context; Each; Each = Each->Caller)
-        Outermost = Each->Site;
       if (End.By <= Family::Pinned && End.Pointer.is(Memory::Kind::Allocation))
-        Tidied[TU.Code.function(Outermost)].insert(End.Pointer.Target);
+        Tidied[TU.Code.function(outermostSite(End.Node, End.Context))].insert(
+            End.Pointer.Target);
     }
     for (const Loss &Lost : TU.get<MemoryFacts>().Losses) {
       LeftAtExit[Lost.Function] += Lost.IsAtExit;
@@ -154,10 +152,8 @@ private:
       if (auto &Holders = AtExit[Lost.At];
           !IsAtEnd && Holders.insert(Lost.Holder).second && Holders.size() > 2)
         continue;
-      const Stmt *Allocation = Lost.Target->Origin;
-      for (const Activation *Each = Lost.Target->Context; Each;
-           Each = Each->Caller)
-        Allocation = Each->Site;
+      const Stmt *Allocation =
+          outermostSite(Lost.Target->Origin, Lost.Target->Context);
       Report &Entry =
           report((IsAtEnd ? Allocation : Lost.At)->getBeginLoc(),
                  formatv("the {0} that {1} points to is {2}",

@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/SidesInUse.h"
 #include "checks/core/Check.h"
 #include "checks/rewrite/CheckMacro.h"
 #include "checks/rewrite/Placement.h"
@@ -12,10 +13,7 @@ bool endsStream(const Stmt *From, const Stmt *To, Unit &TU) {
   return llvm::any_of(TU.get<MemoryFacts>().ApiUses, [&](const ApiUse &Use) {
     if (Use.Site.Api->Does != Effect::Destroy || !Use[Role::Stream])
       return false;
-    const Stmt *Site = Use.Node;
-    for (const Activation *Each = Use.Context;
-         Each && TU.Code.owner(Site) != TU.Code.owner(To); Each = Each->Caller)
-      Site = Each->Site;
+    const Stmt *Site = siteBeside(To, Use.Node, Use.Context, TU);
     return TU.Sources.isPointWithin(Site->getEndLoc(), From->getBeginLoc(),
                                     To->getBeginLoc());
   });
@@ -24,13 +22,10 @@ bool endsStream(const Stmt *From, const Stmt *To, Unit &TU) {
 Claim waitFirst(Unit &TU, const Stmt *Use, const Access &Seen) {
   const Work &Running = *Seen.Racing;
   Editor Edits(TU, "wait for the work first");
-  const Stmt *Start = Running.Site;
   if (Seen.isElsewhere() && Running.Context && Running.Context->Site == Use)
     return Edits.decline(Seen.Node->getBeginLoc(), "the wait belongs here")
         .finish();
-  for (const Activation *Each = Running.Context;
-       Each && TU.Code.owner(Start) != TU.Code.owner(Use); Each = Each->Caller)
-    Start = Each->Site;
+  const Stmt *Start = siteBeside(Use, Running.Site, Running.Context, TU);
   const Stmt *Place = outsideLoops(Use, Start->getBeginLoc(), TU);
   const ValueDecl *Stream =
       Running.Stream ? variableOf(Running.Stream) : nullptr;
@@ -54,11 +49,8 @@ const Stmt *firstUse(const Fault<Access> &Found, const Access *Doubtful,
                      const Unit &TU) {
   if (!Doubtful || Doubtful > &Found.Seen)
     return Found.Where;
-  const Stmt *Place = Doubtful->Node;
-  for (const Activation *Each = Doubtful->Context;
-       Each && TU.Code.owner(Place) != TU.Code.owner(Found.Where);
-       Each = Each->Caller)
-    Place = Each->Site;
+  const Stmt *Place =
+      siteBeside(Found.Where, Doubtful->Node, Doubtful->Context, TU);
   // A wait inside a branch would not cover the later use.
   while (Place && TU.Code.parent(Place) &&
          !TU.encloses(TU.Code.parent(Place), Found.Where->getBeginLoc()))
@@ -104,7 +96,9 @@ private:
            return Use.Racing && !Use.IsGuarded &&
                   (Where == Space::Unknown
                        ? !Placed.contains(Use.Node)
-                       : Where == Space::Managed || Where == Space::Pinned) &&
+                       : Where == Space::Managed || Where == Space::Pinned ||
+                             (Where == Space::Host &&
+                              TU.get<MemoryFacts>().DeviceReadsHostMemory)) &&
                   !Captured.contains(Use.Node) &&
                   !(Beside.contains(Use.Node) && hasLostIndex(Use));
          })) {

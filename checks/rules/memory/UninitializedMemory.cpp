@@ -18,13 +18,14 @@ Claim zero(Unit &TU, const Expr *Allocation) {
   Editor Edits(TU, "set it to zero");
   const Call Plain = *callOf(Allocation);
   const ApiCall Site{Plain, TU.get<RuntimeApi>().find(Plain.Callee)};
-  const Expr *Pointer = addressedBy(Site[Role::Result]);
+  const Expr *Pointer =
+      Site[Role::Result] ? addressedBy(Site[Role::Result]) : nullptr;
   if (!Pointer || !Site[Role::Bytes])
     return Edits
         .decline(Allocation->getBeginLoc(),
                  "it is not clear here which bytes to set")
         .finish();
-  const Expr *Stream = streamOfAllocation(Allocation, TU);
+  const Expr *Stream = streamOfAllocation(Allocation);
   return Edits
       .surround(Allocation, {},
                 {{"", runtimeStatement(

@@ -5,9 +5,7 @@
 namespace clang::cudatidy {
 namespace {
 
-bool isNull(const Reading *Given) {
-  return Given && !Given->Target && Given->Number == Term();
-}
+bool isNull(const Reading *Given) { return Given && Given->isNull(); }
 
 /// The variable that a pointer comes from, if nothing was assigned to that.
 const ValueDecl *unassignedBehind(const Reading &Given) {

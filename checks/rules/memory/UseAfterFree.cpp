@@ -84,6 +84,18 @@ private:
                     TU.quote(Found.Seen.Site ? Found.Seen.Node
                                              : pointerIn(Found.Seen.Node))));
       }
+    for (const auto &Found : faults(Facts.Accesses, [](const Access &Use) {
+           return Use.Pointer.is(Memory::Kind::Tensor) &&
+                  Use.Pointer.Now.hasEnded() && !Use.IsGuarded;
+         }))
+      reportUse(TU, Found,
+                formatv("{0} points into a tensor that {1}; keep the tensor in "
+                        "a variable",
+                        TU.quote(Found.Seen.Site ? Found.Seen.Node
+                                                 : pointerIn(Found.Seen.Node)),
+                        Found.Seen.Pointer.Target->MayBeAlias
+                            ? "no longer exists, if it was a copy"
+                            : "no longer exists"));
     for (const Release &Second : Facts.Releases)
       if (const Expr *First =
               IsFault(Second) ? superfluousBefore(Second, TU) : nullptr;

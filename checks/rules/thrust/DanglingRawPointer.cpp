@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/SidesInUse.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/types/Types.h"
 #include "checks/rewrite/Placement.h"
@@ -49,11 +50,8 @@ bool hasSteadyIndices(const Stmt *Node, const Unit &TU) {
 
 Claim takeAgain(Unit &TU, const Access &Use, const VarDecl *Pointer) {
   Editor Edits(TU, "take the pointer again");
-  const Stmt *End = Use.Pointer.Now.EndedBy;
-  for (const Activation *Each = Use.Pointer.Now.EndedIn;
-       Each && TU.Code.owner(End) != TU.Code.owner(Pointer->getInit());
-       Each = Each->Caller)
-    End = Each->Site;
+  const Stmt *End = siteBeside(Pointer->getInit(), Use.Pointer.Now.EndedBy,
+                               Use.Pointer.Now.EndedIn, TU);
   if (Use.Pointer.Trail->Before || Pointer->getType().isConstQualified() ||
       !isInScope(Pointer, End, TU) || Use.Pointer.Number != Term() ||
       Use.Pointer.Trail->Stored != Pointer->getInit() ||

@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/facts/Faults.h"
+#include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
 #include "checks/core/Mentions.h"
 #include "checks/cuda/types/Types.h"
@@ -30,8 +31,9 @@ std::pair<const Expr *, std::string> expectedCount(Editor &Edits,
   if (const auto Algorithm = Site ? algorithmCallOf(*Site) : std::nullopt;
       Algorithm && Use.Bytes && Use.Pointer.Number == Term() &&
       !Algorithm->has(Algorithm::JoinsRanges)) {
-    const Position First = positionOf(Algorithm->Arguments[0], TU);
-    const Position Last = positionOf(Algorithm->Arguments[1], TU);
+    const size_t Range = Algorithm->position(Operand::Answers) < 0 ? 0 : 2;
+    const Position First = positionOf(Algorithm->Arguments[Range], TU);
+    const Position Last = positionOf(Algorithm->Arguments[Range + 1], TU);
     if (Algorithm->operand(1) == Operand::Count)
       Count = Algorithm->Arguments[1];
     else if (First.InContainer && First.Offset == 0 && Last.FromEnd &&
@@ -119,6 +121,31 @@ Claim giveSize(Unit &TU, const Access &Use) {
       .finish();
 }
 
+/// Such as "has 2 elements here, where 4 are needed".
+std::string shortfallOf(const Access &Use, const Unit &TU) {
+  const Reading &Pointer = Use.Pointer;
+  if (Pointer.Now.Size == Term())
+    return "is empty here";
+  const int64_t Stride = sizeOf(Pointer.Target->Type, TU.AST).value_or(0);
+  const std::optional<int64_t> Has = Pointer.Now.Size->constant();
+  const std::optional<int64_t> Needs =
+      (*Pointer.Number + *Use.Bytes).constant();
+  if (!Has || !Needs || Stride == 0)
+    return "is too small here";
+  return formatv("has {0} element{1} here, where {2} are needed", *Has / Stride,
+                 *Has == Stride ? "" : "s", llvm::divideCeil(*Needs, Stride));
+}
+
+std::string sizedBy(const Expr *Origin, bool IsEmpty) {
+  if (IsEmpty)
+    return "it has no elements from here on; give it a size, or add them with "
+           "push_back";
+  const auto *Made = dyn_cast<CXXConstructExpr>(Origin);
+  return Made && Made->isStdInitListInitialization()
+             ? "braces list its elements; parentheses would give it a size"
+             : "it gets its size here";
+}
+
 class EmptyVectorAccessCheck : public Check {
 public:
   using Check::Check;
@@ -135,10 +162,9 @@ private:
       const ValueDecl *Vector = Pointer.Target->Variable;
       Report &Entry = report(
           Found.Where,
-          formatv("{0} {1} here, so {2} refers to elements that do not exist",
+          formatv("{0} {1}, so {2} refers to elements that do not exist",
                   Vector ? quote(Vector) : "the vector",
-                  IsEmpty ? "is empty" : "is too small",
-                  TU.quote(Found.Seen.Node)));
+                  shortfallOf(Found.Seen, TU), TU.quote(Found.Seen.Node)));
       Entry.notes(traceCalls(TU, Found.Seen, Found.Where));
       if (const Expr *Reserve = Pointer.Now.ReservedBy) {
         Entry.note(Reserve->getExprLoc(),
@@ -148,9 +174,7 @@ private:
         continue;
       }
       Entry.note(Pointer.Target->Origin->getBeginLoc(),
-                 IsEmpty ? "it has no elements from here on; give it a size, "
-                           "or add them with push_back"
-                         : "it gets its size here");
+                 sizedBy(Pointer.Target->Origin, IsEmpty));
       if (Found.isInPlace())
         Entry.fix(giveSize(TU, Found.Seen));
     }

@@ -1,82 +1,10 @@
 #include "checks/core/Check.h"
-#include "checks/cuda/calls/Algorithms.h"
-#include "checks/cuda/types/Handles.h"
+#include "checks/cuda/calls/Sums.h"
 #include "checks/cuda/types/Types.h"
 #include "checks/rewrite/TypeNames.h"
 
 namespace clang::cudatidy {
 namespace {
-
-bool isNumber(QualType Type) {
-  return !Type.isNull() && Type->isBuiltinType() && Type->isArithmeticType();
-}
-
-/// What a function object returns. One like `plus<>` returns what it is given.
-QualType resultOf(const Expr *Functor, QualType Given, ASTContext &AST) {
-  const QualType Type = asWritten(Functor)->getType();
-  const auto Operators =
-      membersNamed(Type, AST.DeclarationNames.getCXXOperatorName(OO_Call));
-  if (Operators.size() != 1 || !Operators.front()->getAsFunction())
-    return {};
-  const QualType Result =
-      Operators.front()->getAsFunction()->getReturnType().getNonReferenceType();
-  if (isNumber(Result))
-    return Result.getCanonicalType().getUnqualifiedType();
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  const bool IsTransparent =
-      AST.getSourceManager().isInSystemHeader(Class->getLocation()) &&
-      llvm::is_contained({"plus", "minus", "multiplies", "maximum", "minimum",
-                          "negate", "square"},
-                         nameOf(Class));
-  return IsTransparent ? Given : QualType();
-}
-
-bool narrows(QualType From, QualType To, const ASTContext &AST) {
-  if (!isNumber(From) || !isNumber(To))
-    return false;
-  return From->isFloatingType() != To->isFloatingType()
-             ? From->isFloatingType()
-             : AST.getTypeSize(From) > AST.getTypeSize(To);
-}
-
-/// The type of the partial results that the initial value at Init must hold.
-QualType sumType(const AlgorithmCall &Site, int Init, ASTContext &AST) {
-  const StringRef Name = Site.Row->Name;
-  const bool ByKey = Name.ends_with("by_key");
-  QualType Addend = valueTypeOf(Site.Arguments[ByKey ? 2 : 0]->getType());
-  if (Name.starts_with("transform"))
-    Addend = resultOf(Site.Arguments[Init - 1], Addend, AST);
-  if (Name == "inner_product") {
-    if (const QualType Second = valueTypeOf(Site.Arguments[2]->getType());
-        narrows(Second, Addend, AST))
-      Addend = Second;
-    if (const Expr *Product = Site.argument(Init + 2))
-      Addend = resultOf(Product, Addend, AST);
-  }
-  const Expr *Combine = Site.argument(Init + (ByKey ? 2 : 1));
-  const QualType Sum = Combine ? resultOf(Combine, Addend, AST) : Addend;
-  // Whole numbers stay whole, even if a functor carries them as floats.
-  return isNumber(Addend) && isNumber(Sum) && Sum->isFloatingType() &&
-                 !Addend->isFloatingType() &&
-                 Site.Arguments[Init]->getType()->isIntegerType()
-             ? Addend
-             : Sum;
-}
-
-/// The type in which the caller keeps the result.
-QualType destinationOf(const AlgorithmCall &Site, const Unit &TU) {
-  if (const int Output = Site.position(Operand::Output); Output >= 0)
-    return valueTypeOf(Site.Arguments[Output]->getType());
-  if (isa_and_nonnull<ReturnStmt>(TU.Code.writtenParent(Site.Node)) &&
-      !TU.Code.function(Site.Node)
-           ->getDeclaredReturnType()
-           ->getContainedAutoType())
-    return TU.Code.function(Site.Node)->getReturnType();
-  const VarDecl *Variable = TU.Code.initialized(Site.Node);
-  return Variable && !Variable->getType()->getContainedAutoType()
-             ? Variable->getType()
-             : QualType();
-}
 
 /// A decimal literal respelled in another type, or the empty string.
 std::string literalAs(StringRef Text, QualType Type) {
@@ -153,6 +81,13 @@ private:
   void inspect(Unit &TU) override {
     for (const AlgorithmCall &Site : TU.get<AlgorithmCalls>().All) {
       const int Index = Site.position(Operand::Init);
+      if (const QualType Sum = narrowSumOf(Site, TU);
+          !Sum.isNull() &&
+          (!Site.argument(Index) ||
+           !narrows(sumType(Site, Index, TU.AST), Sum, TU.AST))) {
+        reportOutput(TU, Site, Sum);
+        continue;
+      }
       if (!Site.argument(Index) || Site.isRejected() ||
           (Site.IsStd &&
            !isInThrust(Site.Arguments[0]->getType()->getAsCXXRecordDecl())))
@@ -175,6 +110,38 @@ private:
                                                    : "the result can overflow"))
           .fix(widen(TU, Site, Init, Sum));
     }
+  }
+
+  void reportOutput(Unit &TU, const AlgorithmCall &Site, QualType Sum) {
+    const QualType Kept = destinationOf(Site, TU).getUnqualifiedType();
+    const int Index = Site.position(Operand::Init);
+    const Expr *Init = Site.argument(Index);
+    const int Output = Site.position(Operand::Output);
+    Editor Edits(TU, "start from a value of the result's type");
+    const std::string Type =
+        Output < 0 ? Edits.type(Kept, Site.Node->getBeginLoc())
+                   : typeNameIn(Edits, Kept, Site.Arguments[Output]);
+    const std::string Cast = isValidAsciiIdentifier(Type)
+                                 ? Type + "("
+                                 : "static_cast<" + Type + ">(";
+    if (Init)
+      Edits.wrap(Init->getSourceRange(), Cast, ")");
+    else if (Index >= 0)
+      Edits.insertAfter(Site.Arguments.back()->getSourceRange(),
+                        ", " + Cast + "0)");
+    else
+      Edits.decline(
+          Site.Node->getBeginLoc(),
+          "copy the values to the wider type first, and work on that");
+    // A sum of flags may be meant to say whether any is set.
+    if (Sum->isBooleanType() || (Output < 0 && !TU.Code.initialized(Site.Node)))
+      Edits.guess();
+    report(Init ? asWritten(Init) : Site.Node,
+           formatv("{0} adds in '{1}', the type of {2}, so the sum can "
+                   "overflow before it is stored as '{3}'",
+                   Site.name(), TU.spell(Sum),
+                   Init ? "its initial value" : "its input", TU.spell(Kept)))
+        .fix(Edits.finish());
   }
 };
 

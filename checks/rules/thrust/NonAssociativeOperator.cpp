@@ -8,17 +8,9 @@ namespace {
 /// The operator with which an algorithm joins partial results, if it may have
 /// one.
 const Expr *combinerOf(const AlgorithmCall &Site) {
-  const StringRef Name = Site.Row->Name;
-  if (Name == "inner_product")
+  if (Site.Row->Name == "inner_product")
     return Site.argument(4);
-  return llvm::is_contained({"reduce", "reduce_by_key", "transform_reduce",
-                             "inclusive_scan", "exclusive_scan",
-                             "inclusive_scan_by_key", "exclusive_scan_by_key",
-                             "transform_inclusive_scan",
-                             "transform_exclusive_scan"},
-                            Name)
-             ? Site.Arguments.back()
-             : nullptr;
+  return Site.has(Algorithm::Combines) ? Site.Arguments.back() : nullptr;
 }
 
 /// The `-`, `/` or `%` that is all a function object does.

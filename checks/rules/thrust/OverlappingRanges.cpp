@@ -52,7 +52,8 @@ bool clash(const AlgorithmCall &Site, const Position &Output,
     return InStep && Last.FromEnd && Last.Offset == 0;
   }
   if (Shift == 0)
-    return Site.has(Algorithm::NeverInPlace);
+    return Site.has(Algorithm::NeverInPlace) ||
+           Site.position(Operand::Answers) >= 0;
   // One thread may shift elements to the left. Many at once may not.
   if (!InStep || (Site.side() == Side::Host && Output.Offset < Other.Offset))
     return false;
@@ -62,7 +63,7 @@ bool clash(const AlgorithmCall &Site, const Position &Output,
 
 bool isWritten(Operand Role) {
   return Role == Operand::Output || Role == Operand::SomeOutput ||
-         Role == Operand::InputChanged;
+         Role == Operand::Answers || Role == Operand::InputChanged;
 }
 
 /// An adaptor may read other memory than the iterator that it is compared by.
@@ -77,10 +78,8 @@ const Expr *sortedInPlace(const CubUse &Use) {
     return nullptr;
   for (const auto &[Out, Output] : llvm::enumerate(Use.Arguments))
     for (const auto &[In, Input] : llvm::enumerate(Use.Arguments))
-      if (Site.parameter(Out).ends_with("_out") &&
-          Site.parameter(In).ends_with("_in") && Site.isDevicePointer(Out) &&
-          Output.Target && Output.Target == Input.Target &&
-          Output.Number == Input.Number)
+      if (Site.isOutput(Out) && Site.isInput(In) && Output.Target &&
+          Output.Target == Input.Target && Output.Number == Input.Number)
         return Site.Arguments[Out];
   return nullptr;
 }
@@ -102,6 +101,7 @@ private:
       for (size_t Out = 0; !Site.IsStd && Out < Site.Arguments.size(); ++Out)
         for (size_t In = 0; isWritten(Site.operand(Out)) && In < Out; ++In)
           if (Site.isIterator(In) && Site.operand(In) != Operand::Last &&
+              (Site.operand(Out) != Operand::Answers || In == 0) &&
               isDirect(Site.Arguments[Out]))
             inspectPair(TU, Site, In, Out);
   }
@@ -110,6 +110,7 @@ private:
     const Position Output = positionOf(Site.Arguments[Out], TU);
     const Position Other = positionOf(Site.Arguments[In], TU);
     const bool InStep = Site.operand(Out) != Operand::SomeOutput &&
+                        Site.operand(Out) != Operand::Answers &&
                         (In == 0 || Site.operand(In) == Operand::Input);
     auto Message = [&](const Position &Shared) {
       return formatv("{0} writes to a part of {1} that it also {2}; the ranges "

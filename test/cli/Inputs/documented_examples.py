@@ -1,4 +1,9 @@
-"""Runs the `## Wrong` and `## Right` code of each check's page."""
+"""Runs the `## Wrong` and `## Right` code of each check's page.
+
+Usage: documented_examples.py FOLDER [compiler flags for PyTorch]
+
+With flags, it takes the checks for PyTorch; without, all the others.
+"""
 
 import re
 import sys
@@ -8,6 +13,8 @@ from cuda_tidy import report, run
 
 listing = run("--list-checks", "--checks=*", expect=[0]).stdout.decode()
 checks = re.findall(r"^\s*((?:cuda|cudapolicy|thrust)-[\w-]+)", listing, re.M)
+flags = sys.argv[2:]
+checks = [each for each in checks if ("-torch-" in each) == bool(flags)]
 assert checks, listing
 
 
@@ -26,7 +33,8 @@ def examples(check, heading):
 
 for check in checks:
     for name in examples(check, "Wrong"):
-        found = report(f"--checks={check}", name, expect=[1])["findings"]
+        found = report(f"--checks={check}", name, "--", *flags,
+                       expect=[1])["findings"]
         assert check in {each["check"] for each in found}, (name, found)
     for name in examples(check, "Right"):
-        run(f"--checks={check}", name, expect=[0])
+        run(f"--checks={check}", name, "--", *flags, expect=[0])

@@ -83,6 +83,9 @@ static void synchronise(Builder &Build, const CXXRecordDecl *Class,
   const bool IsInWarp = Group == "coalesced_group" ||
                         tileSizeOf(Class).value_or(LargestBlock) <= WarpSize;
   Build.Kernel.HasProtocol |= Group == "grid_group" || Group == "cluster_group";
+  // A wait for the grid or the cluster is one for the block, and more.
+  if (Group == "grid_group" || Group == "cluster_group")
+    Build.wait(Wait::Kind::Barrier, Node);
   Build.wait(Group == "thread_block" ? Wait::Kind::Barrier
              : IsInWarp              ? Wait::Kind::WarpSync
                                      : Wait::Kind::Unseen,

@@ -3,6 +3,7 @@
 
 #include "checks/analysis/kernel/lowering/Builder.h"
 #include "checks/analysis/memory/facts/Layout.h"
+#include "checks/cuda/types/Types.h"
 #include "llvm/Support/xxhash.h"
 
 namespace clang::cudatidy::kernel {
@@ -25,6 +26,7 @@ private:
   std::optional<Value> memoryFunction();
   std::optional<Value> numberFunction();
   std::optional<Value> objectFunction();
+  std::optional<Value> spanFunction();
   bool usesBlockStorage();
   Value unseen(bool IsLibrary);
   /// The result, as some function of a number.
@@ -174,11 +176,29 @@ std::optional<Value> LibraryCall::objectFunction() {
   return Result;
 }
 
+std::optional<Value> LibraryCall::spanFunction() {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
+  const std::optional<View> Span =
+      Method && Site.Object ? viewOf(Method->getFunctionObjectParameterType())
+                            : std::nullopt;
+  if (!Span || !Span->IsSpan)
+    return std::nullopt;
+  const ASTContext &AST = Build.TU.AST;
+  if (Name == "size")
+    return Span->Extent ? Value(*Span->Extent)
+                        : Build.load(This.plus(View::SizeOffset),
+                                     AST.getSizeType(), nullptr);
+  const bool IsIndexed = Method->getOverloadedOperator() == OO_Subscript;
+  if (!IsIndexed && Name != "data")
+    return std::nullopt;
+  return Build.load(This, AST.VoidPtrTy, nullptr)
+      .plus(IsIndexed ? valueAt(0).Number * Build.bytesOf(Span->Element) : 0);
+}
+
 /// CUB's block algorithms keep the address of the storage that they are given.
 bool LibraryCall::usesBlockStorage() {
   const auto *Method = dyn_cast<CXXMethodDecl>(Site.Callee);
-  if (!Method || outermostSpaceOf(Method) != "cub" ||
-      !nameOf(Method->getParent()).starts_with("Block") ||
+  if (!isInCub(Method) || !nameOf(Method->getParent()).starts_with("Block") ||
       This.Is != Value::Kind::Local)
     return false;
   const QualType Pointer = Build.TU.AST.VoidPtrTy;
@@ -269,7 +289,7 @@ Value LibraryCall::lower() {
     return unseen(false);
   for (const auto Known :
        {&LibraryCall::memoryFunction, &LibraryCall::numberFunction,
-        &LibraryCall::objectFunction})
+        &LibraryCall::spanFunction, &LibraryCall::objectFunction})
     if (const std::optional<Value> Found = (this->*Known)())
       return *Found;
   if (usesBlockStorage())

@@ -128,6 +128,38 @@ MemoryDump::MemoryDump(Unit &TU) : TU(TU) {
     add(Use, [&] { return spell(Use); });
   for (const Release &End : Facts.Releases)
     add(End, [&] { return "release of " + spell(End.Pointer); });
+  for (const CubUse &Use : Facts.CubUses)
+    add(Use, [&] { return "call " + Use.Site.name() + spell(Use.Arguments); });
+  for (const HandleUse &Use : Facts.HandleUses)
+    if (Use.Ends || Use.Handle.Now.hasEnded())
+      add(Use, [&] {
+        return Use.Handle.Now.hasEnded() ? "use of an ended handle"
+                                         : "end of a handle";
+      });
+  for (const Queuing &Use : Facts.Queuings)
+    add(Use, [&] {
+      return formatv("a stream {0} {1}{2}",
+                     Use.Started.Writes ? "writes" : "reads",
+                     spell(Use.Pointer),
+                     Use.Racing ? ", racing with line " +
+                                      std::to_string(lineOf(Use.Racing->Site))
+                                : "");
+    });
+  for (const CaptureHazard &Use : Facts.CaptureHazards)
+    if (Use.Capture)
+      add(Use, [&] {
+        return "break of the capture from line " +
+               std::to_string(lineOf(Use.Capture));
+      });
+  for (const RowSpacing &Use : Facts.RowSpacings)
+    add(Use, [&] {
+      const std::string Length = spell(Use.Length);
+      return "rows of " + Length + ", " + spell(Use.Step) + " apart";
+    });
+  for (const Loss &Lost : Facts.LostHandles)
+    Lines.push_back({TU.locate(Lost.At->getEndLoc()),
+                     formatv("loss of a handle from line {0}",
+                             lineOf(Lost.Target->Origin))});
   for (const Loss &Lost : Facts.Losses)
     Lines.push_back(
         {TU.locate(Lost.At->getEndLoc()),

@@ -41,8 +41,10 @@ struct Memory {
     Allocation,
     /// The elements of a vector.
     Elements,
-    /// A stream, an event, or the handle of a library.
+    /// A stream, an event, an array, a graph, or the handle of a library.
     Stream,
+    /// The elements of one of PyTorch's tensors.
+    Tensor,
   };
 
   Kind Is = Kind::Unseen;
@@ -65,6 +67,8 @@ struct Memory {
   /// For `this` or a parameter of the function that the analysis starts from,
   /// the type of that pointer or reference. `this` counts as a reference.
   QualType GivenAs;
+  /// For a tensor, the call that made it copies only if it has to.
+  bool MayBeAlias = false;
 };
 
 /// What changes about a piece of memory as the program runs.
@@ -93,6 +97,8 @@ struct Condition {
   /// Nothing has been written to it since it was allocated.
   bool IsFresh = false;
   bool IsRegistered = false;
+  /// A test on this path has found it to be in device memory.
+  bool IsOnDevice = false;
   /// The pointer to it is null on this path, so it has no say in a join.
   bool IsAbsent = false;
 
@@ -121,8 +127,10 @@ struct Reading {
   Space space() const {
     return !Target            ? Space::Unknown
            : Now.IsRegistered ? Space::Pinned
+           : Now.IsOnDevice   ? Space::Device
                               : Target->Where;
   }
+  bool isNull() const { return !Target && Number == Term(); }
   bool is(Memory::Kind Wanted) const { return Target && Target->Is == Wanted; }
 };
 
@@ -190,8 +198,17 @@ struct Access : Event {
   /// Something may have waited for the GPU since the analysis started.
   bool FollowsWait = false;
 
+  /// Where a library's function, or its handle, takes the memory to be.
+  Side Expected = Side::Unknown;
+
   /// Whether it certainly goes past the end of the memory.
   bool overruns() const;
+  /// Whether the memory is out of reach from the side that is expected.
+  bool isMisplaced() const {
+    return Expected != Side::Unknown &&
+           Pointer.space() ==
+               (Expected == Side::Device ? Space::Host : Space::Device);
+  }
 };
 
 /// Whether the bound that a path puts on an offset lies beyond a size.
@@ -246,6 +263,19 @@ struct Release : Event {
 /// A stream, an event or the handle of a library is given to a call.
 struct HandleUse : Event {
   Reading Handle;
+  bool Ends = false;
+};
+
+/// A call is told how far apart rows are. Node is the pitch, or the leading
+/// dimension.
+struct RowSpacing : Event {
+  const Expr *Site;
+  /// The argument that says how long a row is.
+  const Expr *Extent;
+  std::optional<Term> Step;
+  std::optional<Term> Length;
+
+  bool isShort() const { return Step && Length && Length->exceeds(*Step); }
 };
 
 /// Work on memory is put on a stream. Node is the call or the launch.
@@ -271,7 +301,7 @@ struct Overflow : Event {
   int64_t Exact;
 };
 
-/// The last pointer to a live allocation goes. Node is the allocation.
+/// The last pointer to a live allocation or handle goes.
 struct Loss {
   const Memory *Target;
   /// The return, assignment or block, or the destructor's body.
@@ -287,11 +317,7 @@ struct Loss {
 
 class Holders;
 
-struct MemoryFacts {
-  MemoryFacts() = default;
-  /// Runs the interpreter, which defines this.
-  explicit MemoryFacts(Unit &TU);
-
+struct Events {
   std::vector<Access> Accesses;
   std::vector<ApiUse> ApiUses;
   std::vector<AlgorithmUse> Algorithms;
@@ -301,8 +327,17 @@ struct MemoryFacts {
   std::vector<HandleUse> HandleUses;
   std::vector<Queuing> Queuings;
   std::vector<CaptureHazard> CaptureHazards;
-  std::vector<Loss> Losses;
+  std::vector<RowSpacing> RowSpacings;
   std::vector<Overflow> Overflows;
+};
+
+struct MemoryFacts : Events {
+  MemoryFacts() = default;
+  /// Runs the interpreter, which defines this.
+  explicit MemoryFacts(Unit &TU);
+
+  std::vector<Loss> Losses;
+  std::vector<Loss> LostHandles;
   /// An unknown that was read from a member or a global again, after a call
   /// that could have changed it, and the one that was read there first.
   llvm::DenseMap<const Atom *, const Atom *> Rereadings;

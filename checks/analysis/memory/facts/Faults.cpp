@@ -98,6 +98,10 @@ static std::optional<Note> originOf(Unit &TU, const Memory &Target) {
   if (!Target.Origin)
     return std::nullopt;
   const Location Where = TU.locate(Target.Origin->getBeginLoc());
+  if (Target.Is == Memory::Kind::Tensor)
+    return Note{Where, Target.Where == Space::Unknown
+                           ? "the tensor is made here"
+                           : "the tensor is made here, in " + What.str()};
   if (Target.Is != Memory::Kind::Allocation)
     return Note{Where, formatv(Target.Is == Memory::Kind::Elements
                                    ? "the elements of this vector are in {0}"
@@ -146,8 +150,10 @@ Evidence traceCalls(Unit &TU, const Event &Seen, const Expr *Where) {
 
 Note traceEnd(Unit &TU, const Reading &Pointer) {
   const Stmt *End = Pointer.Now.EndedBy;
-  const std::string Owner =
-      Pointer.Target->Variable ? quote(Pointer.Target->Variable) : "the vector";
+  const std::string Owner = Pointer.Target->Variable
+                                ? quote(Pointer.Target->Variable)
+                            : Pointer.is(Memory::Kind::Tensor) ? "the tensor"
+                                                               : "the vector";
   if (Pointer.Now.State == Condition::Life::Freed)
     return {TU.locate(End->getBeginLoc()), "the memory is freed here"};
   if (Pointer.Now.State == Condition::Life::Reallocated)

@@ -1,4 +1,5 @@
 #include "checks/analysis/memory/facts/HostMemoryOnDevice.h"
+#include "checks/analysis/memory/facts/Layout.h"
 #include "checks/cuda/types/Types.h"
 #include "checks/cuda/uses/SharedObjects.h"
 
@@ -88,6 +89,8 @@ Carrier carrierOf(const Access &Use, Unit &TU) {
   if (!Use.IsIndirect)
     return launchOf(Use.Site, TU) ? Carrier::Pointer : Carrier::None;
 
+  if (viewOf(Type) && launchOf(Use.Site, TU))
+    return Carrier::Pointer;
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (!Class || !Class->isLambda())
     return Carrier::Structure;

@@ -38,6 +38,15 @@ std::optional<int64_t> offsetOf(const CXXBaseSpecifier &Base,
       .getQuantity();
 }
 
+const FieldDecl *fieldNamed(QualType Type, StringRef Name) {
+  if (const RecordDecl *Record =
+          Type.isNull() ? nullptr : Type->getAsRecordDecl())
+    for (const FieldDecl *Field : Record->fields())
+      if (nameOf(Field) == Name)
+        return Field;
+  return nullptr;
+}
+
 static void addLeaves(const Leaf &Part, const ASTContext &AST, Leaves &Found) {
   constexpr size_t MostLeaves = 96;
   constexpr uint64_t LongestArray = 4;
@@ -57,6 +66,12 @@ static void addLeaves(const Leaf &Part, const ASTContext &AST, Leaves &Found) {
     for (const int64_t Index : llvm::seq(Array->getSExtSize()))
       AddAt(Index * sizeOf(Element, AST).value_or(0), Element,
             "[" + std::to_string(Index) + "]");
+  } else if (const auto Span =
+                 nameOf(Class) == "span" ? viewOf(Type) : std::nullopt) {
+    // Its members go by the names that users know.
+    AddAt(0, AST.getPointerType(Span->Element), "");
+    if (!Span->Extent)
+      AddAt(View::SizeOffset, AST.getSizeType(), ".size()");
   } else if (hasLayout(Class) && !Class->isUnion()) {
     for (const CXXBaseSpecifier &Base : Class->getDefinition()->bases())
       AddAt(offsetOf(Base, Class), Base.getType(), "");
@@ -114,6 +129,38 @@ bool isDeviceHandle(QualType Type) {
     Type = typeArgument(Iterator, 0);
   return thrustInstance(Type, "device_ptr") && isOfCudaSystem(Type);
 }
+
+std::optional<View> viewOf(QualType Type) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type.getNonReferenceType()->getAsCXXRecordDecl());
+  const StringRef Name = nameOf(Class);
+  const bool IsAccessor =
+      Name.ends_with("TensorAccessor") || Name.ends_with("TensorAccessorBase");
+  if (!(IsAccessor
+            ? isInTorch(Class)
+            : (Name == "span" || Name == "mdspan") && isInCudaStd(Class)) ||
+      !hasLayout(Class))
+    return std::nullopt;
+  if (Name == "span") {
+    const llvm::APSInt Extent = Class->getTemplateArgs()[1].getAsIntegral();
+    return View{typeArgument(Class, 0), 0, true,
+                Extent.isAllOnes() ? std::nullopt : Extent.tryExtValue()};
+  }
+  for (const Leaf &Each :
+       leavesOf(Type.getNonReferenceType(), Class->getASTContext()).All)
+    if (Each.Type->isPointerType())
+      return View{Each.Type->getPointeeType(), Each.Offset};
+  return std::nullopt;
+}
+
+static StringRef aliasOf(QualType Type) {
+  const auto *Alias = Type->getAs<TypedefType>();
+  return Alias ? nameOf(Alias->getDecl()) : "";
+}
+
+bool isNumberedHandle(QualType Type) { return aliasOf(Type) == "cufftHandle"; }
+
+bool isDeviceAddress(QualType Type) { return aliasOf(Type) == "CUdeviceptr"; }
 
 bool isScalar(QualType Type) { return Type->isScalarType() || isHandle(Type); }
 

@@ -14,6 +14,9 @@ std::optional<int64_t> offsetOf(const FieldDecl *Field);
 std::optional<int64_t> offsetOf(const CXXBaseSpecifier &Base,
                                 const CXXRecordDecl *Derived);
 
+/// The member of a library's struct, or null.
+const FieldDecl *fieldNamed(QualType Type, StringRef Name);
+
 /// A number or a pointer inside an object.
 struct Leaf {
   int64_t Offset;
@@ -43,6 +46,25 @@ bool isHandle(QualType Type);
 bool isProxy(QualType Type);
 /// A handle that only ever points to device memory.
 bool isDeviceHandle(QualType Type);
+/// A library's struct that shows memory which it does not own: a span or an
+/// mdspan of `cuda::std`, or an accessor of a tensor.
+struct View {
+  /// Where a span keeps its size, if its type does not fix that.
+  static constexpr int64_t SizeOffset = sizeof(void *);
+
+  QualType Element;
+  /// Where it keeps its pointer.
+  int64_t Offset = 0;
+  bool IsSpan = false;
+  std::optional<int64_t> Extent;
+};
+
+std::optional<View> viewOf(QualType Type);
+
+/// An integer that stands for something which a library has made.
+bool isNumberedHandle(QualType Type);
+/// The integer in which the driver API takes a pointer.
+bool isDeviceAddress(QualType Type);
 /// A type whose values are numbers or pointers to the analysis.
 bool isScalar(QualType Type);
 /// What a pointer, array or handle points to. Otherwise a null type.

@@ -69,6 +69,14 @@ const Stmt *outermostSite(const Stmt *Node, const Activation *Context) {
   return Node;
 }
 
+const Stmt *siteBeside(const Stmt *Other, const Stmt *Node,
+                       const Activation *Context, const Unit &TU) {
+  for (; Context && TU.Code.owner(Node) != TU.Code.owner(Other);
+       Context = Context->Caller)
+    Node = Context->Site;
+  return Node;
+}
+
 bool happenTogether(const Event &Left, const Event &Right, const Unit &TU) {
   const std::optional<Branches> Mine = branchesOf(Left, Right, TU);
   return Mine && Mine == branchesOf(Right, Left, TU);

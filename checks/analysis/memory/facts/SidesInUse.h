@@ -39,6 +39,9 @@ Side sideOf(const Access &Use);
 
 /// What leads to a node in the function that the analysis starts from.
 const Stmt *outermostSite(const Stmt *Node, const Activation *Context);
+/// The same, but stops in the function that holds Other.
+const Stmt *siteBeside(const Stmt *Other, const Stmt *Node,
+                       const Activation *Context, const Unit &TU);
 
 /// Whether two events lie in the same branches. Code that handles several kinds
 /// of memory tells them apart by branching.

@@ -126,10 +126,12 @@ SizedCalls::SizedCalls(Unit &TU) {
   // The wrappers that change a size before they pass it on. A wrapper's own
   // calls come before the calls of it.
   llvm::SmallPtrSet<const Decl *, 4> Scaling;
-  for (const ApiCall &Site : TU.get<RuntimeApi>().calls()) {
+  const RuntimeApi &Api = TU.get<RuntimeApi>();
+  for (const ApiCall &Site :
+       llvm::concat<const ApiCall>(Api.calls(), Api.driverCalls())) {
     const Expr *Bytes =
         Site[Role::Bytes] ? Site[Role::Bytes] : Site[Role::Width];
-    if (!Bytes || !Site.Api->isCuda())
+    if (!Bytes || Site.Api->Of == Library::C)
       continue;
     const bool IsScaled = Scaling.contains(Site.Callee->getDefinition());
     if (const auto *Parameter =

@@ -1,5 +1,6 @@
 #include "checks/analysis/memory/interpreter/Interpreter.h"
 #include "checks/cuda/types/Types.h"
+#include "clang/Basic/Builtins.h"
 
 namespace clang::cudatidy {
 
@@ -143,6 +144,10 @@ State Branches::branch(const Expr *Test) {
       (Cast->getType()->isBooleanType() ||
        Cast->getSubExpr()->getType()->isBooleanType()))
     return branch(Cast->getSubExpr());
+  if (const auto *Hint = dyn_cast<CallExpr>(Inner);
+      Hint && Hint->getBuiltinCallee() == Builtin::BI__builtin_expect &&
+      Hint->getNumArgs() == 2)
+    return branch(Hint->getArg(0));
   if (const auto *Not = dyn_cast<UnaryOperator>(Inner);
       Not && Not->getOpcode() == UO_LNot) {
     State Otherwise = branch(Not->getSubExpr());

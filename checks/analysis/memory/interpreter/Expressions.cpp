@@ -122,6 +122,12 @@ Value Expressions::evalCast(const CastExpr *Cast) {
   case CK_ConstructorConversion:
   case CK_IntegralToPointer:
     return eval(Operand);
+  case CK_PointerToIntegral:
+    // Any other integer is there to be computed with.
+    if (isDeviceAddress(Cast->getType()))
+      return eval(Operand);
+    Mem.giveAway(eval(Operand), Exposure::Lost);
+    return {};
   case CK_FloatingToIntegral:
     return Mem.convert(evalCeiling(Operand), Cast->getType());
   case CK_ToVoid:

@@ -21,6 +21,8 @@ struct Jump {
   State Entry;
   Value Chosen;
   const SwitchStmt *Switch = nullptr;
+  /// A macro of a library wrote the switch.
+  bool IsLibrarys = false;
 };
 
 struct CallFrame {

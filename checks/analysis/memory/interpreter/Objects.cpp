@@ -42,7 +42,7 @@ void Objects::declare(const VarDecl *Variable) {
     Heap.write(Place, {.Number = 0,
                        .Trail = new (Mem.Kept.Arena)
                            Step{nullptr, Variable, nullptr}});
-  if (!IsResult && !Type->isArithmeticType())
+  if (!IsResult && (!Type->isArithmeticType() || isNumberedHandle(Type)))
     In.Top->Cleanups.push_back({Place, Type});
   if (Variable->isInvalidDecl() ||
       (Type->isRecordType() && hasUnseenUses(TU, Variable, In.Top->Function)))

@@ -22,16 +22,11 @@ static void destroyNewObject(Machine &Mem, Interpreter &In,
     return;
   // Other members may run in between, so what the destructor does proves
   // nothing.
-  MemoryFacts &Facts = Mem.Facts;
-  auto Events =
-      std::tie(Facts.Accesses, Facts.ApiUses, Facts.Algorithms, Facts.Launches,
-               Facts.Releases, Facts.CubUses, Facts.HandleUses, Facts.Queuings);
-  auto Earlier = std::apply(
-      [](auto &...Each) { return std::tuple(std::exchange(Each, {})...); },
-      Events);
+  Events &Seen = Mem.Facts;
+  Events Earlier = std::exchange(Seen, {});
   In.Objs.destroy(This, Constructor->getFunctionObjectParameterType(),
                   Destructor->getBody());
-  Events = std::move(Earlier);
+  Seen = std::move(Earlier);
   for (const FieldDecl *Field : Class->fields()) {
     const Value Place = Mem.fieldOf(This, Field);
     const Value Left =

@@ -98,6 +98,7 @@ void Statements::runSwitch(const SwitchStmt *Switch) {
                                                 std::exchange(Now, {}),
                                                 Chosen,
                                                 Switch});
+  Inner.IsLibrarys = TU.Sources.isInSystemMacro(Switch->getSwitchLoc());
   run(Switch->getBody());
   if (Inner.Switch)
     runCase(nullptr);
@@ -127,7 +128,8 @@ void Statements::runCase(const SwitchCase *Case) {
   State Entered = Inner.Entry;
   const bool IsDefault = !isa_and_nonnull<CaseStmt>(Case);
   if (const std::optional<int64_t> Chosen = Inner.Chosen.constant(); !Chosen)
-    In.Tests.addGuard(Entered, true);
+    // A library's macro chooses a type, and never a kind of memory.
+    In.Tests.addGuard(Entered, !Inner.IsLibrarys);
   else if (!IsDefault)
     Entered.IsReachable &= selects(Case, *Chosen, TU.AST);
   else

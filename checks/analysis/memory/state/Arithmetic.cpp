@@ -7,8 +7,8 @@ namespace clang::cudatidy {
 Value Machine::convert(const Value &Number, QualType Type) {
   if (!Type->isIntegralOrEnumerationType() || !sizeOf(Type, TU.AST))
     return {};
-  // An integer that is as wide as a pointer may hold one.
-  if (Number.Target &&
+  // An integer that is as wide as a pointer may hold one, and any a handle.
+  if (Number.Target && Number.Target->Is != Memory::Kind::Stream &&
       sizeOf(Type, TU.AST) != sizeOf(TU.AST.VoidPtrTy, TU.AST)) {
     giveAway(Number, Exposure::Lost);
     return {};

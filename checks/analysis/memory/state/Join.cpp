@@ -83,6 +83,7 @@ const Condition *Store::either(const Condition *Left, const Condition *Right) {
   Both.ReservedBy = Left->ReservedBy ? Left->ReservedBy : Right->ReservedBy;
   Both.IsFresh &= Right->IsFresh;
   Both.IsRegistered |= Right->IsRegistered;
+  Both.IsOnDevice &= Right->IsOnDevice;
   return &Both;
 }
 

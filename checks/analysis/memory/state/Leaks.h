@@ -1,4 +1,5 @@
-// Decides whether a pointer that has gone was the last one to an allocation.
+// Decides whether a pointer that has gone was the last one to an allocation
+// or a handle.
 
 #pragma once
 
@@ -8,8 +9,7 @@ namespace clang::cudatidy {
 
 class Leaks {
 public:
-  Leaks(const Store &Heap, std::vector<Loss> &Found)
-      : Heap(Heap), Found(Found) {}
+  Leaks(const Store &Heap, MemoryFacts &Facts) : Heap(Heap), Facts(Facts) {}
 
   /// Off where pointers may be kept in a way that the store does not show.
   bool AreReported = true;
@@ -20,7 +20,7 @@ public:
 
 private:
   const Store &Heap;
-  std::vector<Loss> &Found;
+  MemoryFacts &Facts;
 };
 
 } // namespace clang::cudatidy

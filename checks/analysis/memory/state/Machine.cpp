@@ -10,7 +10,7 @@ using enum Memory::Kind;
 Machine::Machine(Unit &TU, MemoryFacts &Facts, Records &Kept, Holders &Held,
                  const FunctionDecl *Root)
     : TU(TU), Facts(Facts), Kept(Kept), Held(Held), Root(Root), Heap(Kept),
-      Lost(Heap, Facts.Losses), Steps(TU.Code.statementsOf(Root).size()),
+      Lost(Heap, Facts), Steps(TU.Code.statementsOf(Root).size()),
       OtherSteps(Steps), Now(Heap.Now), Fresh(Kept.Numbers) {}
 
 void Machine::reach(Limit Reached, const Stmt *At) const {
@@ -86,7 +86,8 @@ Event Machine::eventAt(const Expr *Node, const Value &Pointer) const {
 
 void Machine::noteAccess(const Expr *Node, const Value &Pointer,
                          Access::By Agent, std::optional<Term> Bytes,
-                         bool Reads, bool Writes, const Expr *Site) {
+                         bool Reads, bool Writes, const Expr *Site,
+                         Side Expected) {
   Block *Target = Pointer.Target;
   if (!Target || !Now.IsReachable || Bytes == Term())
     return;
@@ -107,6 +108,7 @@ void Machine::noteAccess(const Expr *Node, const Value &Pointer,
       Now.Running.compare(Seen, Pointer);
     Seen.MayPassEnd =
         mayPassEnd(*Pointer.Number, Seen.Pointer.Now.Size, Now.Path);
+    Seen.Expected = Expected;
     Seen.IsDuringCapture = Now.Running.IsCapturing;
     Facts.Accesses.push_back(std::move(Seen));
   }
@@ -229,13 +231,7 @@ void Machine::release(const Expr *Node, const Value &Pointer, Family By) {
   if (Pointer.Target->Is != Allocation && Pointer.Target->Is != Unseen)
     return;
   Heap.forget(Value::at(Pointer.Target), std::nullopt);
-  Heap.change(Pointer.Target, [&](Condition &Changed) {
-    if (Changed.hasEnded())
-      return;
-    Changed.State = Condition::Life::Freed;
-    Changed.EndedBy = Node;
-    Changed.EndedIn = Context;
-  });
+  Heap.end(Pointer.Target, Node, Context);
 }
 
 void Machine::drop(const Value &Pointer, const Stmt *At,
@@ -249,6 +245,9 @@ void Machine::drop(const Value &Pointer, const Stmt *At,
 
 bool Machine::mayRace(const Value &Pointer, const Expr *Site) const {
   const Space Where = Heap.readingOf(Pointer).space();
+  // A copy is done with ordinary memory when it returns.
+  if (Where == Space::Host)
+    return Facts.DeviceReadsHostMemory && launchOf(Site, TU);
   if (!Pointer.Target || Where != Space::Unknown)
     return Where == Space::Managed || Where == Space::Pinned;
   // A copy may finish at once, but a kernel cannot.

@@ -105,7 +105,7 @@ public:
   Event eventAt(const Expr *Node, const Value &Pointer = {}) const;
   void noteAccess(const Expr *Node, const Value &Pointer, Access::By Agent,
                   std::optional<Term> Bytes, bool Reads, bool Writes,
-                  const Expr *Site = nullptr);
+                  const Expr *Site = nullptr, Side Expected = Side::Unknown);
 
   /// Lets unseen code have a pointer or an address.
   void giveAway(const Value &Pointer, Exposure Level = Exposure::Shared);

@@ -43,6 +43,16 @@ void Store::change(Block *Target,
   Now.Conditions.set(Target->Id, &Changed, Arena);
 }
 
+void Store::end(Block *Target, const Stmt *By, const Activation *In,
+                Condition::Life How) {
+  if (!conditionOf(Target).hasEnded())
+    change(Target, [&](Condition &Ended) {
+      Ended.State = How;
+      Ended.EndedBy = By;
+      Ended.EndedIn = In;
+    });
+}
+
 Reading Store::readingOf(const Value &Seen) const {
   Reading Taken{Seen.Target, Seen.Number, {}, Seen.Trail, Seen.IsInBytes};
   if (Seen.Target) {

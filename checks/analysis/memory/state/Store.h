@@ -58,6 +58,9 @@ public:
   auto blocks() { return llvm::drop_begin(Blocks, FirstBlock); }
   Condition conditionOf(const Block *Target) const;
   void change(Block *Target, llvm::function_ref<void(Condition &)> Change);
+  /// Ends a life, unless it has ended before.
+  void end(Block *Target, const Stmt *By, const Activation *In,
+           Condition::Life How = Condition::Life::Freed);
   Reading readingOf(const Value &Seen) const;
 
   /// At an offset that is not known, yields what the cells there have in

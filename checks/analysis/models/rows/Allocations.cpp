@@ -22,6 +22,12 @@ Value RowModel::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
   const bool IsConfigured = Site.Api->Of == Library::Configured;
   // The end of a driver context frees its memory, and that is not followed.
   const bool IsOwned = IsConfigured || Site.Api->Of == Library::Driver;
+  const QualType Returned = Site.Node->getType();
+  // Thrust's device may be the CPU, as with its OpenMP system.
+  if (Site.Api->Of == Library::Thrust && !isDeviceHandle(Returned))
+    return Mem.resultOf(Site.Node);
+  const std::optional<Term> Size =
+      Footprints(Mem, Site, Arguments).statedBytes(pointeeOf(Returned));
   Block *Made = Heap.create({Memory::Kind::Allocation,
                              spaceOf(Site.Api->Allocator),
                              IsOwned ? Family::None : Site.Api->Allocator,
@@ -30,7 +36,7 @@ Value RowModel::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
                              nullptr,
                              {},
                              Mem.Context},
-                            extentOf(Site, Arguments));
+                            Size);
   // What a graph allocates, any graph may free.
   Made->HasEscaped = IsOwned || (Site[Role::Stream] && Now.Running.IsCapturing);
   HasAllocated |= Site.Api->isCuda();
@@ -40,7 +46,7 @@ Value RowModel::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
     if (Arguments.size() == 3)
       Order.queue({{Site.Node, Mem.Context, Site[Role::Stream], true},
                    Value::at(Made),
-                   extentOf(Site, Arguments)},
+                   Size},
                   addressedBy(Site[Role::Result]), Stream);
   } else if (Site.Api->isCuda()) {
     Order.noteAllocation(Site.Node);
@@ -50,7 +56,7 @@ Value RowModel::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
   if (Site.Api->position(Role::Stream) >= 0 && Arguments.size() > 3)
     Made->Where = Space::Unknown;
   Heap.change(Made, [&](Condition &New) { New.IsFresh = Site.Api->isCuda(); });
-  if (!pointeeOf(Site.Node->getType()).isNull())
+  if (!pointeeOf(Returned).isNull())
     return Value::at(Made);
 
   for (const auto &[Index, Argument] : llvm::enumerate(Site.Arguments)) {
@@ -59,9 +65,11 @@ Value RowModel::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
     const QualType Held = IsReference ? Type : pointeeOf(Type);
     if (IsConfigured
             ? Held.isNull() || !Held->isPointerType()
-            : std::cmp_not_equal(Index, Site.Api->position(Role::Result)))
+            : Argument != Site[Role::Result] && Argument != Site[Role::Pitched])
       continue;
     Made->Type = pointeeOf(Held);
+    if (Argument == Site[Role::Pitched])
+      Heap.forget(Arguments[Index], sizeOf(Held, TU.AST));
     const Expr *Place = addressedBy(Argument);
     Mem.store(Arguments[Index], Value::at(Made), TU.AST.VoidPtrTy,
               Place ? Place : Argument);
@@ -88,7 +96,7 @@ void RowModel::release(const ApiCall &Site, ArrayRef<Value> Arguments) {
     if (Freed.Target)
       Order.noteAllocation(Site.Node);
     // Only memory from a pool is freed without a wait.
-    if (!Freed.Target || !streamOfAllocation(Freed.Target->Origin, TU))
+    if (!Freed.Target || !streamOfAllocation(Freed.Target->Origin))
       Now.Running.waitForAll();
   }
   Mem.release(Site.Node, Freed, Site.Api->Allocator);
@@ -110,10 +118,10 @@ void RowModel::reset(const ApiCall &Site) {
                   (Each.Is == Memory::Kind::Allocation &&
                    Each.Allocator != Family::None &&
                    Each.Allocator <= Family::Pinned &&
-                   !streamOfAllocation(Each.Origin, TU));
+                   !streamOfAllocation(Each.Origin));
     if (IsOfDevice && Now.Conditions.find(Each.Id) &&
         Heap.conditionOf(&Each).State == Condition::Life::Alive)
-      Order.end(Site.Node, &Each);
+      Heap.end(&Each, Site.Node, Mem.Context);
   }
 }
 

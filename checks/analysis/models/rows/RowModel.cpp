@@ -6,7 +6,7 @@ namespace clang::cudatidy {
 std::optional<Value> RowModel::intercept(const Call &Made, const Value &) {
   const ApiFunction *ForRules = TU.get<RuntimeApi>().find(Made.Callee);
   const ApiCall Site{Made, ForRules ? ForRules : libraryRowOf(Made.Callee)};
-  if (!Site.Api || Mem.Device)
+  if (!Site.Api || Mem.Device || (Made.isRejected() && !ForRules))
     return std::nullopt;
   SmallVector<Value, 4> Arguments = Code.argumentsOf(Site);
   if (!Now.IsReachable)
@@ -21,8 +21,9 @@ std::optional<Value> RowModel::intercept(const Call &Made, const Value &) {
   }
   for (auto &&[Use, Argument, Given] :
        llvm::zip(Site.Api->Roles, Site.Arguments, Arguments))
-    if (Use == Role::Stream || Use == Role::Event || Use == Role::Context) {
-      Order.noteHandle(Argument, Given);
+    if (llvm::is_contained(
+            {Role::Stream, Role::Event, Role::Resource, Role::Context}, Use)) {
+      Order.noteHandle(Argument, Given, Site.Api->Does == Effect::Destroy);
       // A library's own default stream does not follow the flags of this file.
       if (Use == Role::Stream && (Site.Api->isCuda() || !Given.isNull()))
         Given = Order.resolve(Given);
@@ -77,25 +78,21 @@ Value RowModel::apply(const ApiCall &Site, ArrayRef<Value> Arguments) {
     break;
   case Effect::CreateStream:
   case Effect::CreateEvent:
-  case Effect::CreateContext: {
-    Memory Described{Memory::Kind::Stream};
-    // An event has no ties to the default stream either.
-    Described.IsNonBlockingStream = Given(Role::Flags).constant() == 1 ||
-                                    Site.Api->Does == Effect::CreateEvent;
-    const Value Handle = Value::at(Heap.create(Described));
-    if (Site.Api->Does == Effect::CreateContext)
-      Heap.write(Handle, Value::number(0));
-    Heap.write(Given(Role::Handle), Handle);
+  case Effect::CreateResource:
+  case Effect::CreateHostContext:
+  case Effect::CreateDeviceContext:
+    create(Site, Arguments);
     break;
-  }
   case Effect::BindStream:
-    Heap.write(Given(Role::Context), Given(Role::Stream));
+    Heap.write(cellOf(Given(Role::Context), ContextCell::Stream),
+               Given(Role::Stream));
+    break;
+  case Effect::BindSide:
+    Heap.write(cellOf(Given(Role::Context), ContextCell::Side),
+               Given(Role::Flags));
     break;
   case Effect::Destroy:
-    Order.end(Site.Node, Arguments.empty() ? nullptr : Arguments[0].Target);
-    // A library waits for its work before it lets go of its own memory.
-    if (Site[Role::Context])
-      Now.Running.waitForAll();
+    end(Site, Arguments);
     break;
   case Effect::Wait:
   case Effect::Poll: {
@@ -114,14 +111,27 @@ Value RowModel::apply(const ApiCall &Site, ArrayRef<Value> Arguments) {
     break;
   case Effect::BeginCapture: {
     constexpr int64_t Relaxed = 2;
+    CapturesIntoGraph |= Site[Role::Resource] != nullptr;
     Order.beginCapture(Site.Node, Given(Role::Stream),
                        Given(Role::Flags).constant().value_or(Relaxed) ==
                            Relaxed);
     break;
   }
   case Effect::EndCapture:
+    if (CapturesIntoGraph || !Now.Running.Certain)
+      Mem.overwrite(Given(Role::Handle), sizeOf(TU.AST.VoidPtrTy, TU.AST));
+    else
+      create(Site, Arguments);
     Now.Running.IsCapturing = false;
     Now.Running.Certain.reset();
+    break;
+  case Effect::CallBack:
+    Order.submit(Site.Node, Given(Role::Stream));
+    Mem.giveAway(Pointer);
+    Heap.forgetShared();
+    // The function may tell the host that the work before it is done.
+    if (!Now.Running.IsCapturing)
+      Now.Running.waitFor(Given(Role::Stream));
     break;
   case Effect::RunGraph:
     Heap.forgetShared();

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "checks/analysis/models/Models.h"
+#include "checks/analysis/models/rows/Footprints.h"
 #include "checks/analysis/models/shared/Streams.h"
 
 namespace clang::cudatidy {
@@ -16,23 +17,30 @@ public:
 
 private:
   Value apply(const ApiCall &Site, ArrayRef<Value> Arguments);
+
+  // Allocations.cpp
   Value allocate(const ApiCall &Site, ArrayRef<Value> Arguments);
-  void transfer(const ApiCall &Site, ArrayRef<Value> Arguments);
-  bool isDoneByHost(const ApiCall &Site, ArrayRef<Value> Arguments) const;
-  std::optional<Term> extentOf(const ApiCall &Site, ArrayRef<Value> Arguments,
-                               int Operand = -1);
   void release(const ApiCall &Site, ArrayRef<Value> Arguments);
   void reset(const ApiCall &Site);
+
+  // Contexts.cpp
+  void create(const ApiCall &Site, ArrayRef<Value> Arguments);
+  void plan(const Value &Context, const ApiCall &Site,
+            ArrayRef<Value> Arguments);
+  void end(const ApiCall &Site, ArrayRef<Value> Arguments);
+
+  // Transfers.cpp
+  void transfer(const ApiCall &Site, ArrayRef<Value> Arguments);
+  std::optional<Value> streamOf(const ApiCall &Site, ArrayRef<Value> Arguments);
+  bool isDoneByHost(const ApiCall &Site, ArrayRef<Footprint> Operands) const;
+  void moveCells(const ApiCall &Site, ArrayRef<Value> Arguments,
+                 ArrayRef<Footprint> Operands);
 
   Streams Order{Mem};
   bool HasAllocated = false;
   bool UsesSeveralDevices = false;
+  /// The end of a capture yields a graph that was there before.
+  bool CapturesIntoGraph = false;
 };
-
-inline Value valueFor(Role Wanted, const ApiCall &Site,
-                      ArrayRef<Value> Arguments) {
-  const auto Index = static_cast<size_t>(Site.Api->position(Wanted));
-  return Index < Arguments.size() ? Arguments[Index] : Value();
-}
 
 } // namespace clang::cudatidy

@@ -133,6 +133,7 @@ static void pass(Machine &Mem, const Call &Site, size_t Index,
       Mem.Heap.forget(Given, std::nullopt);
   } else if (Given.Target->Is == Memory::Kind::Stream) {
     // A stream stays the one that it is, but a context may get another.
+    Given.Target->HasEscaped = true;
     Mem.Heap.forget(Given, std::nullopt);
   } else if (isOwnClass(Type, Mem.TU) ||
              mayTakeOver(Site, Taken, *Given.Target)) {

@@ -1,4 +1,5 @@
 #include "checks/analysis/models/shared/Streams.h"
+#include "clang/AST/ASTLambda.h"
 
 namespace clang::cudatidy {
 
@@ -12,13 +13,19 @@ struct StreamsOfUnit {
                     TU.AST.getTranslationUnitDecl()
                         ->lookup(&TU.AST.Idents.get("cudaMemcpy"))
                         .empty()),
-        AreSeveral(llvm::any_of(TU.get<Calls>().All, [](const Call &Site) {
-          const ApiFunction *Row = libraryRowOf(Site.Callee);
-          return Row && Row->Does == Effect::CreateStream;
-        })) {}
+        AreSeveral(hasCallThat(Effect::CreateStream, TU)),
+        AreCaptured(hasCallThat(Effect::BeginCapture, TU)) {}
+
+  static bool hasCallThat(Effect Does, Unit &TU) {
+    return llvm::any_of(TU.get<Calls>().All, [&](const Call &Site) {
+      const ApiFunction *Row = libraryRowOf(Site.Callee);
+      return Row && Row->Does == Does;
+    });
+  }
 
   bool IsPerThread;
   bool AreSeveral;
+  bool AreCaptured;
 };
 } // namespace
 
@@ -26,6 +33,9 @@ Value Streams::resolve(const Value &Handle) {
   // cudaStreamLegacy and cudaStreamPerThread
   constexpr int64_t Legacy = 1;
   constexpr int64_t PerThread = 2;
+  if (Block *Given = Handle.Target;
+      Given && !Given->GivenAs.isNull() && hasStreamsFromOutside())
+    Given->Is = Memory::Kind::Stream;
   if (Handle.constant() == Legacy)
     return Value::number(0);
   // A summary cannot name the thread's stream.
@@ -37,26 +47,28 @@ Value Streams::resolve(const Value &Handle) {
   return Value::at(Mem.ThreadStream);
 }
 
-void Streams::noteHandle(const Expr *Node, const Value &Handle) {
+void Streams::noteHandle(const Expr *Node, const Value &Handle, bool Ends) {
   if (Node && Handle.Target && Now.IsReachable)
     Facts.HandleUses.push_back(
-        {Mem.eventAt(Node, Handle), Heap.readingOf(Handle)});
+        {Mem.eventAt(Node, Handle), Heap.readingOf(Handle), Ends});
 }
 
-void Streams::end(const Expr *Site, Block *Target) {
-  if (!Target || Target->From || Target == Mem.ThreadStream)
-    return;
-  Heap.change(Target, [&](Condition &Changed) {
-    if (Changed.hasEnded())
-      return;
-    Changed.State = Condition::Life::Freed;
-    Changed.EndedBy = Site;
-    Changed.EndedIn = Mem.Context;
-  });
+/// Its author takes the streams that a function is given to differ. The callers
+/// in the unit know better.
+bool Streams::hasStreamsFromOutside() const {
+  return !Mem.Given && !isLambdaCallOperator(Mem.Root) &&
+         llvm::count_if(
+             Mem.Root->parameters(),
+             [](const ParmVarDecl *Each) {
+               return nameOf(Each->getType()->getPointeeCXXRecordDecl()) ==
+                      "CUstream_st";
+             }) > 1 &&
+         TU.Code.references(Mem.Root).empty();
 }
 
 bool Streams::areSeveral() {
-  return !Mem.Given && TU.get<StreamsOfUnit>().AreSeveral;
+  return !Mem.Given &&
+         (TU.get<StreamsOfUnit>().AreSeveral || hasStreamsFromOutside());
 }
 
 void Streams::submit(const Expr *Site, const Value &Stream) {
@@ -91,7 +103,7 @@ void Streams::runGraph(const Value &Stream) {
   // Each run allocates the graph's own memory again, at the same address.
   for (Block &Each : Heap.blocks())
     if ((Each.Is == Memory::Kind::Unseen ||
-         (Each.HasEscaped && streamOfAllocation(Each.Origin, TU))) &&
+         (Each.HasEscaped && streamOfAllocation(Each.Origin))) &&
         Heap.conditionOf(&Each).State == Condition::Life::Freed)
       Heap.change(&Each, [](Condition &Again) {
         Again = {Condition::Life::Uncertain};
@@ -125,7 +137,7 @@ void Streams::noteHazard(const Expr *Site, CaptureHazard::By How,
                          bool IsForbidden) {
   // A branch may be one that only the run before the capture takes.
   const bool Breaks = IsForbidden && Now.Running.Certain->Guards == Now.Guards;
-  if (Now.IsReachable && !Mem.Given)
+  if (Now.IsReachable && !Mem.Given && TU.get<StreamsOfUnit>().AreCaptured)
     Facts.CaptureHazards.push_back(
         {Mem.eventAt(Site), How,
          Breaks ? Now.Running.Certain->Begin : nullptr});

@@ -13,9 +13,7 @@ public:
   /// The stream that a handle stands for. Null is the legacy default stream.
   Value resolve(const Value &Handle);
   Value byDefault() { return resolve(Value::number(0)); }
-  void noteHandle(const Expr *Node, const Value &Handle);
-  /// Ends a handle, or memory of the device.
-  void end(const Expr *Site, Block *Target);
+  void noteHandle(const Expr *Node, const Value &Handle, bool Ends = false);
 
   /// A call puts work on a stream, whatever memory that uses.
   void submit(const Expr *Site, const Value &Stream);
@@ -33,6 +31,7 @@ public:
 
 private:
   void noteHazard(const Expr *Site, CaptureHazard::By How, bool IsForbidden);
+  bool hasStreamsFromOutside() const;
   bool waitsForCaptured(const Value &Stream) const;
 };
 

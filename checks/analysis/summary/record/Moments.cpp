@@ -78,7 +78,8 @@ void Recorder::recordUses() {
         {momentOf(Seen), Seen.Agent, datumOf(Seen.Pointer), termOf(Seen.Bytes),
          Seen.Reads, Seen.Writes, Nodes.add(Seen.Site), Nodes.add(Seen.Use),
          Seen.IsIndirect, !Seen.Pointer.Now.IsFresh, Seen.FollowsWait,
-         Seen.Racing ? std::optional(startOf(*Seen.Racing)) : std::nullopt});
+         Seen.Racing ? std::optional(startOf(*Seen.Racing)) : std::nullopt,
+         Seen.Expected});
   }
 }
 

@@ -68,11 +68,13 @@ void EffectReplay::write(const Region &Said, const Value &Start) {
 void EffectReplay::end(const Outcome &After, Block *Target) {
   if (!After.IsFresh)
     Heap.noteWritten(Target);
-  const bool MayEnd = After.State == Life::Freed
-                          ? Target->Is == Memory::Kind::Allocation ||
-                                Target->Is == Memory::Kind::Unseen
-                          : After.State != Life::Alive;
-  if (!MayEnd && !After.IsRegistered && !After.IsResized)
+  using enum Memory::Kind;
+  if (After.State == Life::Freed
+          ? llvm::is_contained({Allocation, Unseen, Stream}, Target->Is)
+          : After.State != Life::Alive)
+    Heap.end(Target, Callee.Nodes.expression(After.EndedBy), Callee.Call,
+             After.State);
+  if (!After.IsRegistered && !After.IsResized)
     return;
   Target->IsResized |= After.IsResized;
   Heap.change(Target, [&](Condition &Changed) {
@@ -82,11 +84,6 @@ void EffectReplay::end(const Outcome &After, Block *Target) {
       Changed.Capacity.reset();
       Changed.ReservedBy = nullptr;
     }
-    if (!MayEnd || Changed.hasEnded())
-      return;
-    Changed.State = After.State;
-    Changed.EndedBy = Callee.Nodes.expression(After.EndedBy);
-    Changed.EndedIn = Callee.Call;
   });
 }
 

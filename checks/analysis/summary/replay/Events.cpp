@@ -96,6 +96,7 @@ void EventReplay::replay(const Use &Said) {
       Mem.mayRace(Pointer, Nodes.expression(Said.Racing->Site)))
     Seen.Racing = {Nodes.expression(Said.Racing->Site), Callee.Call,
                    Nodes.expression(Said.Racing->Stream), Said.Racing->Writes};
+  Seen.Expected = Said.Expected;
   Seen.IsDuringCapture = Now.Running.IsCapturing;
   Facts.Accesses.push_back(std::move(Seen));
   if (Said.Writes || !Said.Reads)

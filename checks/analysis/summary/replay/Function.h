@@ -109,6 +109,7 @@ struct Use {
   bool FollowsWrite = false;
   bool FollowsWait = false;
   std::optional<Started> Racing;
+  Side Expected = Side::Unknown;
 };
 
 struct Freeing {
@@ -199,7 +200,8 @@ CUDA_TIDY_FIELDS(Frame, Site, Callee)
 CUDA_TIDY_FIELDS(Moment, At, Calls, Path, IsBlind)
 CUDA_TIDY_FIELDS(Started, Site, Stream, Writes)
 CUDA_TIDY_FIELDS(Use, When, Agent, Pointer, Bytes, Reads, Writes, Site,
-                 OnDevice, IsIndirect, FollowsWrite, FollowsWait, Racing)
+                 OnDevice, IsIndirect, FollowsWrite, FollowsWait, Racing,
+                 Expected)
 CUDA_TIDY_FIELDS(Freeing, When, Pointer, By)
 CUDA_TIDY_FIELDS(Operand, Is, Size)
 CUDA_TIDY_FIELDS(LibraryCall, When, Arguments)

@@ -79,12 +79,36 @@ static std::string sharedMemoryFault(const LaunchUse &Use, Unit &TU) {
       PlainLimit);
 }
 
+/// Whether a kernel's own body waits for the grid, whatever it is given.
+static bool alwaysWaitsForGrid(const FunctionDecl *Kernel, const Unit &TU) {
+  const FunctionDecl *Body = Kernel->getDefinition();
+  for (const Stmt *Node :
+       Body ? TU.Code.statementsOf(Body) : ArrayRef<const Stmt *>()) {
+    if (isa<ReturnStmt>(Node))
+      return false;
+    const std::optional<Call> Site = callOf(Node);
+    const Expr *Group = !Site          ? nullptr
+                        : Site->Object ? Site->Object
+                                       : Site->argument(0);
+    if (Group && nameOf(Site->Callee) == "sync" &&
+        !TU.isUsers(Site->Callee->getLocation()) &&
+        nameOf(asWritten(Group)->getType()->getAsCXXRecordDecl()) ==
+            "grid_group" &&
+        TU.Code.writtenParent(Node) == Body->getBody())
+      return true;
+  }
+  return false;
+}
+
 std::string refusalOf(const LaunchUse &Use, Unit &TU) {
   std::string Found = blockFault(extentOf(Use.Block), Use.Site.Callee, TU);
   if (Found.empty())
     Found = axisFault(extentOf(Use.Grid), GridLimits, "grid", "blocks");
   if (Found.empty())
     Found = clusterFault(Use, TU);
+  if (Found.empty() && Use.Site.HasChevrons &&
+      alwaysWaitsForGrid(Use.Site.Callee, TU))
+    Found = "a wait for the whole grid needs cudaLaunchCooperativeKernel";
   return Found.empty() ? sharedMemoryFault(Use, TU) : Found;
 }
 
