@@ -22,6 +22,10 @@ void rows(const float *image, size_t pitch) {
   cudaMemcpy2D(tile, 32, image, pitch, 32, 5, cudaMemcpyDeviceToHost); // FOUND: 160 bytes, where there are 128
 }
 
+void one_row(cudaArray_t table, const float *from) {
+  cudaMemcpy2DToArray(table, 0, 0, from, 0, 32, 1, cudaMemcpyHostToDevice);
+}
+
 void volume(float *from) {
   cudaPitchedPtr cells;
   const cudaExtent extent = make_cudaExtent(16, 4, 4);

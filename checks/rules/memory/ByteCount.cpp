@@ -66,10 +66,12 @@ private:
     return Sized->find(Use.Site) != nullptr;
   }
 
+  /// The runtime takes a pitch of zero for the width.
   void inspectPitches(Unit &TU) {
     for (const auto &Found :
          faults(TU.get<MemoryFacts>().RowSpacings, [&](const RowSpacing &Use) {
-           return Use.isShort() && !Use.IsGuarded && Sized->find(Use.Site);
+           return Use.isShort() && Use.Step != Term() && !Use.IsGuarded &&
+                  Sized->find(Use.Site);
          }))
       if (Reported.insert(Found.Seen.Site).second)
         report(Found.Where,

@@ -97,6 +97,9 @@ private:
   }
 
   void reportLosses(Unit &TU) {
+    // Clang may have dropped the statement that destroys it.
+    if (TU.AST.getDiagnostics().hasErrorOccurred())
+      return;
     for (const Loss &Lost : TU.get<MemoryFacts>().LostHandles) {
       const std::optional<Call> Made = callOf(Lost.Target->Origin);
       const ApiFunction *Maker = Made ? libraryRowOf(Made->Callee) : nullptr;

@@ -38,4 +38,5 @@ void captured(cudaStream_t s, int *d) {
   cudaMemcpyAsync(d, h, 4, cudaMemcpyHostToDevice, s);
   h[0] = 3; // FOUND: cuda-missing-sync
   cudaFreeHost(h);
+  cudaGraphDestroy(graph);
 }

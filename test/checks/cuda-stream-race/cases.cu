@@ -101,9 +101,9 @@ void by_unseen_code(float *d, float *e, int n, bool waits) {
   twice<<<1, 32, 0, b>>>(e, d, n);
 }
 
-void may_be_one(float *d, float *e, int n, cudaStream_t a, cudaStream_t b) {
-  fill<<<1, 32, 0, a>>>(d, n);
-  twice<<<1, 32, 0, b>>>(e, d, n);
+void may_be_one(float *d, float *e, int n, const cudaStream_t *streams) {
+  fill<<<1, 32, 0, streams[0]>>>(d, n);
+  twice<<<1, 32, 0, streams[1]>>>(e, d, n);
 }
 
 void in_chunks(float *h, float *d) {

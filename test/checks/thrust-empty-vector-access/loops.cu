@@ -13,5 +13,5 @@ int sum(int count) {
   for (int i = 0; i < count; ++i)
     total += one[i];
   return total + one[1];
-  // CHECK-MESSAGES: :[[@LINE-1]]:18: warning: 'one' is too small
+  // CHECK-MESSAGES: :[[@LINE-1]]:18: warning: 'one' has 1 element here, where 2 are needed
 }
