@@ -12,6 +12,13 @@ CUDA_TIDY_FIELDS(Matrix, Operand, Leading, Rows, Columns, Transposed, IsVector)
 CUDA_TIDY_FIELDS(ApiFunction, Name, Does, Roles, Allocator, Releaser, OnDevice,
                  Unit, Matrices, Of)
 
+static bool isNewMemory(const Expr *Pointer, const Unit &TU) {
+  const Expr *Made = definingValue(Pointer, TU);
+  const std::optional<Call> Site = callOf(Made);
+  const ApiFunction *Row = Site ? libraryRowOf(Site->Callee) : nullptr;
+  return isa<CXXNewExpr>(Made) || (Row && Row->Does == Effect::Allocate);
+}
+
 RuntimeApi::RuntimeApi(Unit &TU) : TU(TU) {
   addConfiguredRows("DeviceAllocators", Effect::Allocate, Family::Device);
   addConfiguredRows("ManagedAllocators", Effect::Allocate, Family::Managed);
@@ -26,10 +33,13 @@ RuntimeApi::RuntimeApi(Unit &TU) : TU(TU) {
     else if (const ApiFunction *Other = libraryRowOf(Site.Callee);
              Other && Other->Of == Library::Driver)
       DriverSites.push_back({Site, Other});
-  Registers = llvm::any_of(All, [](const Call &Site) {
-    const ApiFunction *Row = libraryRowOf(Site.Callee);
-    return Row && Row->Does == Effect::Register;
-  });
+  for (const Call &Site : All)
+    if (const ApiFunction *Row = libraryRowOf(Site.Callee);
+        Row && Row->Does == Effect::Register) {
+      Registers = true;
+      RegistersObjects |=
+          !Site.argument(0) || !isNewMemory(Site.argument(0), TU);
+    }
   // Sites grows as wrappers are found, so wrappers of wrappers follow.
   size_t Next = 0;
   while (Next < Sites.size())

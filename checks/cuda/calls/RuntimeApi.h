@@ -32,6 +32,8 @@ public:
   ArrayRef<ApiCall> driverCalls() const { return DriverSites; }
   /// Whether the unit pins memory that was ordinary.
   bool registersMemory() const { return Registers; }
+  /// Whether that may be a variable, or the elements of a container.
+  bool registersObjects() const { return RegistersObjects; }
   /// The rows of the wrappers that other units can call.
   std::vector<Exported> exportWrappers() const;
 
@@ -49,6 +51,7 @@ private:
   std::vector<ApiCall> Sites;
   std::vector<ApiCall> DriverSites;
   bool Registers = false;
+  bool RegistersObjects = false;
 };
 
 /// Which side a copy's kind puts an operand on. Empty if it does not say.

@@ -42,6 +42,12 @@ void array(const float *from, cudaChannelFormatDesc format) {
   cudaMemcpy2DToArray(image, 0, 0, from, 16, 16, 4, cudaMemcpyHostToDevice); // FOUND: used after it was destroyed
 }
 
+void wrong_call(cudaChannelFormatDesc format) {
+  cudaArray_t image;
+  cudaMallocArray(&image, &format, 4, 4);
+  cudaFree(image); // FOUND: takes it for the address of memory
+}
+
 struct Timer {
   Timer() {
     cudaEventCreate(&start); // UNSAFE: cudaEventDestroy(start);

@@ -21,7 +21,7 @@ void Machine::reach(Limit Reached, const Stmt *At) const {
 }
 
 bool Machine::mayRegister() const {
-  return TU.get<RuntimeApi>().registersMemory();
+  return TU.get<RuntimeApi>().registersObjects();
 }
 
 bool Machine::isLocal(const Value &Place) const {

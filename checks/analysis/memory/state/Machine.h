@@ -60,7 +60,7 @@ public:
   }
   bool hasStepsLeft() const { return Steps.hasStepsLeft(depth() > 0); }
   void reach(Limit Reached, const Stmt *At) const;
-  /// Whether the unit ever pins memory that was ordinary.
+  /// Whether the unit may pin a variable, or the elements of a container.
   bool mayRegister() const;
 
   Value makeObject(QualType Type, const Expr *Origin,

@@ -82,6 +82,9 @@ Value RowModel::allocate(const ApiCall &Site, ArrayRef<Value> Arguments) {
 
 void RowModel::release(const ApiCall &Site, ArrayRef<Value> Arguments) {
   const Value Freed = valueFor(Role::Freed, Site, Arguments);
+  // The wrong call for a handle is one mistake, and not also a loss.
+  if (Freed.Target && Freed.Target->Is == Memory::Kind::Stream)
+    return Mem.giveAway(Freed);
   if (Site[Role::Stream]) {
     const Value Stream = valueFor(Role::Stream, Site, Arguments);
     Order.submit(Site.Node, Stream);
