@@ -41,8 +41,10 @@ const std::deque<Arm> &Conditionals::armsIn(FileID File) {
 
 static bool isIncludeGuard(const Arm &Each) {
   const RawToken *At = Each.Tokens.First;
+  // With nothing but the definition in it, it gives a macro its default.
   return At[1].is("ifndef") && At[4].is("define") && At[5].is(At[2].Text) &&
-         Each.Tokens.Last[2].is("endif");
+         Each.Tokens.Last[2].is("endif") &&
+         directiveAround(At + 4).Last != Each.Tokens.Last;
 }
 
 const Arm *Conditionals::around(const RawToken *Token) {

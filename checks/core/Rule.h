@@ -14,9 +14,15 @@ enum class Enabled : uint8_t { ByDefault, OptIn };
 /// The best fix that a check can offer. A single finding may get less.
 enum class Fixes : uint8_t { None, Unsafe, Safe };
 
-/// Whether a check can do without a header that is not found. One that reports
-/// what the code does not do, or reads what does not compile, cannot.
-enum class Needs : uint8_t { AllHeaders, OnlyWhatItSees };
+/// What a check needs of a file that lacks a header.
+enum class Needs : uint8_t {
+  /// It reports what no code in the unit does, or reads what does not compile.
+  AllHeaders,
+  /// It follows paths, so no statement may be missing from them.
+  WholeFunctions,
+  /// What is missing can hide its findings, but never cause one.
+  OnlyWhatItSees,
+};
 
 struct Rule {
   llvm::StringLiteral Name;
@@ -24,7 +30,7 @@ struct Rule {
   Fixes Fix;
   llvm::StringLiteral Summary;
   std::unique_ptr<Check> (*Create)(StringRef, tidy::ClangTidyContext *);
-  Needs Input = Needs::AllHeaders;
+  Needs Input = Needs::WholeFunctions;
 };
 
 template <typename CheckType>

@@ -1,8 +1,9 @@
 #include "tool/clangd/Commands.h"
 #include "tool/driver/command/Database.h"
-#include "tool/driver/project/Guesses.h"
-#include "tool/driver/project/Project.h"
+#include "tool/driver/project/Commands.h"
+#include "tool/driver/project/Configuration.h"
 #include "tool/driver/project/SourceTree.h"
+#include "tool/driver/project/guesses/Guesses.h"
 #include "tool/driver/system/Files.h"
 #include "tool/driver/system/Paths.h"
 #include <mutex>
@@ -19,8 +20,10 @@ bool isCudaFile(StringRef File) {
   if (!isHeaderFile(File))
     return false;
   const std::string Text = peekAt(File);
-  return StringRef(Text).contains("__global__") ||
-         StringRef(Text).contains("__device__");
+  return llvm::any_of(
+      std::array{"__global__", "__device__", "<cub/", "\"cub/", ".cuh\"",
+                 ".cuh>", "<cooperative_groups"},
+      [&](StringRef Sign) { return StringRef(Text).contains(Sign); });
 }
 
 bool readsCuda(const CompileCommand &Entry) {
@@ -73,7 +76,7 @@ private:
 struct SharedState {
   std::mutex Lock;
   Translator Clang{""};
-  HeaderSearch Headers;
+  CommandMaker Maker{""};
   llvm::StringMap<std::string> Problems;
 };
 
@@ -88,9 +91,7 @@ SharedState &shared() {
 void addLibraryFolders(CompileCommand &Entry, const BuildFlags &Flags,
                        const Command &Translated) {
   std::vector<std::string> Added;
-  for (StringRef Folder : Translated.SystemFlags) {
-    if (!Folder.consume_front("-isystem"))
-      continue;
+  for (const StringRef Folder : Translated.libraryDirs()) {
     if (llvm::is_contained(Flags.IncludeDirs, Folder))
       Added.push_back("-isystem" + Folder.str());
     else if (!llvm::is_contained(Flags.SystemDirs, Folder))
@@ -120,8 +121,11 @@ llvm::Error translate(CompileCommand &Entry, StringRef File, bool IsCuda,
     addLibraryFolders(Entry, *Flags, *Made);
     return llvm::Error::success();
   }
-  if (IncludeScan Scan; !IsListed)
-    shared().Headers.complete(*Made, Root, Scan);
+  IncludeScan Scan;
+  Made = shared().Maker.make(
+      {File, *Flags, Root, Configuration().librariesAskedFor(Options)}, Scan);
+  if (!Made)
+    return Made.takeError();
   Entry.CommandLine = Made->arguments();
   return llvm::Error::success();
 }

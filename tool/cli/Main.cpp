@@ -18,7 +18,7 @@ static Expected<ExitStatus> dispatch(ArrayRef<const char *> Arguments) {
     return Asked.takeError();
   if (Asked->Explain)
     return statusOf(explain(*Asked->Explain, llvm::outs()));
-  if (Asked->ListsChecks || Asked->DumpsConfig)
+  if (Asked->ListsChecks || Asked->DumpsConfig || Asked->VerifiesConfig)
     return statusOf(describeConfiguration(*Asked, llvm::outs()));
 
   Expected<Project> Checked = Project::open(Asked->Wanted, Asked->Config);

@@ -28,6 +28,10 @@ llvm::Error describeConfiguration(Options &Asked, raw_ostream &Out) {
       llvm::sys::fs::is_directory(Path) ? Path + "/any" : Path);
   if (!Config)
     return Config.takeError();
+  if (Asked.VerifiesConfig) {
+    Out << "The configuration has no errors.\n";
+    return llvm::Error::success();
+  }
   if (Asked.DumpsConfig) {
     Out << tidy::configurationAsText(*Config);
     return llvm::Error::success();

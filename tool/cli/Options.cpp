@@ -51,6 +51,8 @@ cl::list<std::string> Paths(cl::Positional, cl::cat(Sources),
                             cl::desc("[files or folders] [-- compiler flags]"));
 Value BuildPath("p", "folder", Sources,
                 "The folder with compile_commands.json");
+Value BuildLog("build-log", "file", Sources,
+               "Take the commands from a saved log of a build");
 Values Excludes("exclude", "glob", Sources,
                 "Leave out the files and folders that match");
 Value
@@ -67,6 +69,10 @@ Values ExtraArgs("extra-arg", "flag", Sources,
                  "Add a flag after each command's");
 Values ExtraArgsBefore("extra-arg-before", "flag", Sources,
                        "Add a flag before each command's");
+Values RemovedArgs("removed-arg", "flag", Sources,
+                   "Remove a flag from each command");
+Flag AllowNoChecks("allow-no-checks", Sources,
+                   "Succeed if no check is on, in place of an error");
 Value CudaPath("cuda-path", "folder", Sources, "The CUDA toolkit to use");
 Value ExportCommands(
     "export-compile-commands", "folder", Sources,
@@ -76,6 +82,7 @@ Flag ApplyFixes("fix", Fixing, "Apply the safe fixes");
 Flag UnsafeFixes("unsafe-fixes", Fixing,
                  "Also allow fixes that guess, or that unseen code may notice");
 Flag FixNotes("fix-notes", Fixing, "The same as --fix --unsafe-fixes");
+Flag FixErrors("fix-errors", Fixing, "The same as --fix");
 Flag Diff("diff", Fixing, "Print the fixes as a patch, and change no file");
 Value Verify("verify", "command", Fixing,
              "Run this after fixing, and restore every file if it fails");
@@ -113,6 +120,8 @@ Flag UseColor("use-color", Reports, "Use colours (default: on a terminal)");
 Flag ListChecks("list-checks", Reports,
                 "List the checks that are on, and exit");
 Flag DumpConfig("dump-config", Reports, "Print the configuration, and exit");
+Flag VerifyConfig("verify-config", Reports,
+                  "Check the configuration, and exit");
 Value<Dump>
     Dumped("dump", "stage", Reports, "Print this in place of findings",
            cl::values(clEnumValN(Dump::Memory, "memory",
@@ -153,8 +162,27 @@ std::string firstComplaint(StringRef Text) {
   return Line;
 }
 
+llvm::Error refuseLeftOut(ArrayRef<const char *> Arguments) {
+  for (const StringRef Word : Arguments)
+    if (const StringRef Name = Word.split('=').first;
+        Name.starts_with("-") &&
+        llvm::is_contained({"enable-check-profile", "store-check-profile",
+                            "enable-module-headers-parsing",
+                            "experimental-custom-checks", "explain-config",
+                            "load", "system-headers", "vfsoverlay"},
+                           Name.ltrim('-')))
+      return llvm::createStringError(
+          Name + " is one of clang-tidy's options that cuda-tidy leaves out; "
+                 "it works with the plugin");
+  return llvm::Error::success();
+}
+
+bool asksForFixes() { return ApplyFixes || FixNotes || FixErrors; }
+
 llvm::Error parseFlags(ArrayRef<const char *> Arguments,
                        const ErrorCapture &Complaints) {
+  if (llvm::Error Failure = refuseLeftOut(Arguments))
+    return Failure;
   cl::HideUnrelatedOptions({&Sources, &Fixing, &Reports, &Speed});
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "cuda-tidy " << version() << " (Clang " CLANG_VERSION_STRING ")\n";
@@ -166,16 +194,18 @@ llvm::Error parseFlags(ArrayRef<const char *> Arguments,
     return llvm::createStringError(firstComplaint(Complaints.text()));
   if (ConfigText.given() && ConfigFile.given())
     return llvm::createStringError("give --config or --config-file, not both");
-  if (Verify.given() && (Diff || !(ApplyFixes || FixNotes)))
+  if (BuildLog.given() && (BuildLog.empty() || BuildPath.given()))
+    return llvm::createStringError("--build-log needs a file name, and no -p");
+  if (Verify.given() && (Diff || !asksForFixes()))
     return llvm::createStringError("--verify needs --fix, and no --diff");
-  if (NewBaselineFile.given() && (ApplyFixes || FixNotes || Diff))
+  if (NewBaselineFile.given() && (asksForFixes() || Diff))
     return llvm::createStringError(
         "--write-baseline cannot go with --fix or --diff");
   if (NewBaselineFile.given() && (ShardText.given() || ChangedSince.given()))
     return llvm::createStringError(
         "--write-baseline needs every file, so no --shard or --changed-since");
-  if (Dumped.given() && (ApplyFixes || FixNotes || Diff ||
-                         ExportFixes.given() || NewBaselineFile.given()))
+  if (Dumped.given() && (asksForFixes() || Diff || ExportFixes.given() ||
+                         NewBaselineFile.given()))
     return llvm::createStringError(
         "--dump only prints, so it cannot go with fixes or --write-baseline");
   if (BaselineFile.given() == "" || NewBaselineFile.given() == "")
@@ -201,6 +231,8 @@ Expected<Configuration> configuration() {
     Overrides.ExtraArgs = ExtraArgs;
   if (!ExtraArgsBefore.empty())
     Overrides.ExtraArgsBefore = ExtraArgsBefore;
+  if (!RemovedArgs.empty())
+    Overrides.RemovedArgs = RemovedArgs;
   Expected<Configuration> Config = Configuration::create(Overrides);
   if (!Config || (!ConfigText.given() && !ConfigFile.given()))
     return Config;
@@ -239,11 +271,14 @@ Expected<Options> Options::parse(ArrayRef<const char *> Arguments) {
   Read.Selected.Excludes = Excludes;
   Read.Selected.ChangedSince = ChangedSince.given();
   Read.Wanted.IsSingleFile = SingleFile;
+  Read.Wanted.BuildLog = BuildLog;
+  Read.AllowsNoChecks = AllowNoChecks;
+  Read.VerifiesConfig = VerifyConfig;
   Read.ListsChecks = ListChecks;
   Read.DumpsConfig = DumpConfig;
   Read.Explain = cudatidy::Explain.given();
   Read.ExportCommands = cudatidy::ExportCommands;
-  Read.Fixes = ApplyFixes || FixNotes;
+  Read.Fixes = asksForFixes();
   Read.AllowsUnsafe = UnsafeFixes || FixNotes;
   Read.Diffs = Diff;
   Read.Verify = cudatidy::Verify;

@@ -14,6 +14,8 @@ struct Options {
   Configuration Config;
   std::vector<tidy::FileFilter> LineFilter;
 
+  bool AllowsNoChecks = false;
+  bool VerifiesConfig = false;
   bool ListsChecks = false;
   bool DumpsConfig = false;
   std::optional<std::string> Explain;

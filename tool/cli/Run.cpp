@@ -132,7 +132,7 @@ static ExitStatus report(const Fixed &State, const Options &Asked,
   Summary Run(State.Results, State.Remaining, Asked.Wanted.Paths, Whole.Root);
   for (Summary::File &Each : Run.Files)
     Each.IsExcused =
-        !wasInterrupted() && Known.excuses(Each.Path, Each.Outcome);
+        !wasInterrupted() && Known.excuses(Each.Path, Each.standing());
   if (!Asked.Diffs)
     Asked.Print(Run, llvm::outs());
   else if (wasInterrupted())
@@ -170,7 +170,7 @@ static bool runsAnyCheck(const Job &Task) {
 }
 
 Expected<ExitStatus> run(Project Checked, const Options &Asked) {
-  if (llvm::none_of(Checked.Jobs, runsAnyCheck))
+  if (!Asked.AllowsNoChecks && llvm::none_of(Checked.Jobs, runsAnyCheck))
     return llvm::createStringError("no check is on; see --list-checks");
   const bool UsesColor =
       Asked.UsesColor.value_or(Checked.Jobs.front().Options.UseColor.value_or(

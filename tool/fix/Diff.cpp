@@ -75,6 +75,18 @@ void printHunk(ArrayRef<Block> Blocks, const Lines &Old, const Lines &New,
   printLines(' ', Old, Next, Next + After, Out);
 }
 
+/// A file's name as git reads it in a patch.
+std::string nameInPatch(const std::string &Name) {
+  if (llvm::none_of(Name, [](unsigned char Each) {
+        return Each < ' ' || Each == '"' || Each == '\\';
+      }))
+    // The tab tells patch where a name with spaces ends.
+    return StringRef(Name).contains(' ') ? Name + "\t" : Name;
+  std::string Quoted = "\"";
+  llvm::raw_string_ostream(Quoted).write_escaped(Name) << '"';
+  return Quoted;
+}
+
 } // namespace
 
 void printDiff(const Changes &Made, raw_ostream &Out) {
@@ -83,10 +95,9 @@ void printDiff(const Changes &Made, raw_ostream &Out) {
     const Lines New = linesOf(File.Current);
     const std::vector<Block> Blocks = blocksOf(File, Old, New);
     const std::string Name = std::filesystem::proximate(Path);
-    // The tab tells patch where a name with spaces ends.
     if (!Blocks.empty())
-      Out << llvm::formatv("--- a/{0}{1}\n+++ b/{0}{1}\n", Name,
-                           StringRef(Name).contains(' ') ? "\t" : "");
+      Out << "--- " << nameInPatch("a/" + Name) << "\n+++ "
+          << nameInPatch("b/" + Name) << '\n';
     for (ArrayRef<Block> Rest = Blocks; !Rest.empty();) {
       size_t Count = 1;
       while (Count < Rest.size() &&

@@ -32,11 +32,16 @@ llvm::Error exportFixes(ArrayRef<Finding> Findings, bool AllowsUnsafe,
       Entry.Notes.push_back(messageAt(Each.Where, Each.Message));
     if (!llvm::binary_search(Chosen, &Found))
       continue;
-    for (const Edit &Each : Found.Remedy->Edits)
+    for (const Edit &Each : Found.Remedy->Edits) {
+      if (!llvm::json::isUTF8(Each.Path))
+        return llvm::createStringError(
+            "cannot export the fix for '" + asUtf8(Each.Path) +
+            "': YAML cannot hold a name that is not UTF-8; use --diff");
       if (Exported.insert(Each).second)
         if (llvm::Error Failure = Entry.Message.Fix[Each.Path].add(
                 {Each.Path, Each.Offset, Each.Length, Each.Text}))
           return Failure;
+    }
   }
   if (!Findings.empty())
     All.MainSourceFile = Findings.front().Where.Path;

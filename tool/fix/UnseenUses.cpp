@@ -82,7 +82,8 @@ void UnseenUses::linkProjectFiles() {
         ByName[path::filename(File).str()].insert(File);
   for (const Files &Namesakes : llvm::make_second_range(ByName))
     for (const std::string &File : Namesakes)
-      for (const auto &[Name, IsQuoted, Switch] : Scan.directivesIn(File)) {
+      for (const auto &[Name, IsQuoted, Switch, IsForOneSystem] :
+           Scan.directivesIn(File)) {
         const auto Candidates = ByName.find(path::filename(Name).str());
         if (Candidates == ByName.end())
           continue;
@@ -122,7 +123,7 @@ std::optional<Note> UnseenUses::find(const Claim &Share, const Fix &Remedy,
   Files ReadAsPlainCode;
   auto Unparsed = llvm::to_vector(llvm::make_pointer_range(Checked.Unchecked));
   for (const auto &[Task, Result] : llvm::zip(Checked.Jobs, Results)) {
-    if (Result.Outcome == Status::Failed)
+    if (Result.isUnread())
       Unparsed.push_back(&Task.Build);
     else if (llvm::any_of(Result.Claims,
                           [&](auto &Each) { return Each.Key == Share.Key; }) ||

@@ -141,7 +141,7 @@ llvm::Error Baseline::write(const Summary &Run, StringRef Path) {
     if (Each.Outcome != Status::Analysed)
       Files.push_back(llvm::formatv(R"({{"path": {0}, "status": "{1}"})",
                                     json::Value(recordedPath(Each.Path, Base)),
-                                    nameOf(Each.Outcome)));
+                                    nameOf(Each.standing())));
   return writeFile(Path, "{\n  \"version\": " + Twine(Version) +
                              ",\n  \"files\": " + asList(Files) +
                              ",\n  \"findings\": " + asList(Findings) +

@@ -30,13 +30,18 @@ Object message(StringRef Text) {
 
 Object describe(const Rule &Record) {
   const std::string Page = asUtf8(peekAt(pageOf(Record.Name)));
-  const StringRef Opening =
-      StringRef(Page).split("\n\n").second.split("\n\n").first;
-  return Object{{"id", Record.Name},
-                {"shortDescription", message(Record.Summary)},
-                {"fullDescription", message(printable(Opening))},
-                {"help", Object{{"text", Page}, {"markdown", Page}}},
-                {"defaultConfiguration", Object{{"level", "warning"}}}};
+  // A paragraph that ends in a colon goes on in a list.
+  SmallVector<StringRef> Paragraphs;
+  StringRef(Page).split(Paragraphs, "\n\n");
+  const ArrayRef<StringRef> Body = ArrayRef(Paragraphs).drop_front();
+  const std::string Opening = llvm::join(
+      Body.take_front(!Body.empty() && Body[0].ends_with(":") ? 2 : 1), " ");
+  return Object{
+      {"id", Record.Name},
+      {"shortDescription", message(Record.Summary)},
+      {"fullDescription", message(printable(Opening))},
+      {"help", Object{{"text", message(Page)["text"]}, {"markdown", Page}}},
+      {"defaultConfiguration", Object{{"level", "warning"}}}};
 }
 
 class Writer {
@@ -110,8 +115,8 @@ Object Writer::result(const Finding &Found, size_t RuleIndex) const {
                {"locations", Array{location(Found.Where)}},
                {"relatedLocations", std::move(Notes)},
                {"partialFingerprints",
-                // GitHub matches results by this key alone.
-                Object{{"primaryLocationLineHash", Run.fingerprintOf(Found)}}}};
+                // GitHub computes primaryLocationLineHash itself.
+                Object{{"cudaTidy/v1", Run.fingerprintOf(Found)}}}};
   if (Found.Remedy && !Found.Remedy->Edits.empty())
     Entry["fixes"] = Array{fix(*Found.Remedy)};
   return Entry;

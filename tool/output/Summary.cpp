@@ -14,11 +14,13 @@ Summary::Summary(ArrayRef<FileResult> Results, std::vector<Finding> Findings,
     if (Result.IsPlain && Result.Findings.empty())
       continue;
     if (Files.empty() || Files.back().Path != Result.Path)
-      Files.push_back({Result.Path, Result.Outcome, Result.Errors});
+      Files.push_back(
+          {Result.Path, Result.Outcome, Result.Errors, Result.HasGaps});
     File &Same = Files.back();
     if (Result.Outcome > Same.Outcome) {
       Same.Outcome = Result.Outcome;
       Same.Errors = Result.Errors;
+      Same.HasGaps = Result.HasGaps;
     }
     Same.Limits.insert(Result.Limits.begin(), Result.Limits.end());
   }

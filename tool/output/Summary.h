@@ -14,11 +14,15 @@ public:
     std::string Path;
     Status Outcome;
     std::vector<Note> Errors;
+    /// The errors are missing headers and features, which files may share.
+    bool HasGaps = false;
     /// Whether a baseline records that the file cannot be analysed in full.
     bool IsExcused = false;
     /// Over all of its commands.
     std::set<LimitReached> Limits;
 
+    /// How a baseline ranks it: to lose a header is worse than to have errors.
+    Status standing() const { return HasGaps ? Status::Failed : Outcome; }
     /// The first error in the file itself, or else the file as a whole.
     Location firstError() const;
   };
@@ -73,7 +77,7 @@ void printGitHub(const Summary &Run, raw_ostream &Out);
 void printGitLab(const Summary &Run, raw_ostream &Out);
 
 /// Names the files that were not understood in full and are not excused, with
-/// their first errors.
+/// their first errors. What several files lack is said once.
 void printTrouble(const Summary &Run, raw_ostream &Out);
 
 } // namespace clang::cudatidy

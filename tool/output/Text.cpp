@@ -1,4 +1,5 @@
 #include "tool/output/Summary.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Unicode.h"
 #include <set>
 
@@ -118,13 +119,43 @@ void printText(const Summary &Run, raw_ostream &Out) {
   }
 }
 
+/// One line for each cause, at the first place that has it.
+static void printGaps(const Summary &Run, raw_ostream &Out) {
+  struct Cause {
+    Location First;
+    std::set<StringRef> Files;
+  };
+  llvm::MapVector<StringRef, Cause> Causes;
+  size_t Files = 0;
+  for (const Summary::File &Each : Run.Files)
+    if (Each.HasGaps && !Each.IsExcused) {
+      ++Files;
+      for (const Note &Error : Each.Errors)
+        Causes.try_emplace(Error.Message, Cause{Error.Where})
+            .first->second.Files.insert(Each.Path);
+    }
+  for (const auto &[Message, Each] : Causes)
+    Printer(Run, Out).message(Each.First, "error", Colors::RED,
+                              llvm::formatv("{0} ({1} file{2})", Message,
+                                            Each.Files.size(),
+                                            Each.Files.size() == 1 ? "" : "s"));
+  if (Files > 0)
+    Out << "cuda-tidy: " << Files << (Files == 1 ? " file was" : " files were")
+        << " analysed only in part, so findings may be missing, and nothing "
+           "there is fixed\n";
+}
+
 void printTrouble(const Summary &Run, raw_ostream &Out) {
   constexpr size_t MostErrors = 5;
   Printer Print(Run, Out);
+  // A header has the same errors in each file that includes it.
+  std::set<std::pair<Location, StringRef>> Shown;
   for (const Summary::File &Each : Run.Files) {
-    if (Each.Outcome == Status::Analysed || Each.IsExcused)
+    if (Each.Outcome == Status::Analysed || Each.IsExcused || Each.HasGaps)
       continue;
     for (const Note &Error : ArrayRef(Each.Errors).take_front(MostErrors)) {
+      if (!Shown.emplace(Error.Where, Error.Message).second)
+        continue;
       Print.message(Error.Where, "error", Colors::RED, Error.Message);
       Print.source(Error.Where);
     }
@@ -135,6 +166,7 @@ void printTrouble(const Summary &Run, raw_ostream &Out) {
       Out << " was analysed with errors (" << Each.Errors.size()
           << "), so findings may be missing\n";
   }
+  printGaps(Run, Out);
 }
 
 } // namespace clang::cudatidy

@@ -193,8 +193,11 @@ private:
 } // namespace
 
 extern const Rule HostThisCapture{
-    "cuda-host-this-capture", Enabled::ByDefault, Fixes::Safe,
+    "cuda-host-this-capture",
+    Enabled::ByDefault,
+    Fixes::Safe,
     "A lambda that runs on the GPU uses members of an object on the host.",
-    make<HostThisCaptureCheck>};
+    make<HostThisCaptureCheck>,
+    Needs::AllHeaders};
 
 } // namespace clang::cudatidy

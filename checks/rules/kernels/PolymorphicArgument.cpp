@@ -200,8 +200,11 @@ private:
 } // namespace
 
 extern const Rule PolymorphicArgument{
-    "cuda-polymorphic-argument", Enabled::ByDefault, Fixes::None,
+    "cuda-polymorphic-argument",
+    Enabled::ByDefault,
+    Fixes::None,
     "The GPU calls a virtual function of an object that the host built.",
-    make<PolymorphicArgumentCheck>};
+    make<PolymorphicArgumentCheck>,
+    Needs::AllHeaders};
 
 } // namespace clang::cudatidy

@@ -90,8 +90,11 @@ private:
 } // namespace
 
 extern const Rule CubTempStorage{
-    "cuda-cub-temp-storage", Enabled::ByDefault, Fixes::None,
+    "cuda-cub-temp-storage",
+    Enabled::ByDefault,
+    Fixes::None,
     "The storage of a CUB algorithm is missing, too small or not shared.",
-    make<CubTempStorageCheck>};
+    make<CubTempStorageCheck>,
+    Needs::AllHeaders};
 
 } // namespace clang::cudatidy

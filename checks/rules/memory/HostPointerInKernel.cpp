@@ -156,11 +156,8 @@ private:
 
 } // namespace
 
-extern const Rule HostPointerInKernel{"cuda-host-pointer-in-kernel",
-                                      Enabled::ByDefault,
-                                      Fixes::Unsafe,
-                                      "A kernel is given pageable host memory.",
-                                      make<HostPointerInKernelCheck>,
-                                      Needs::OnlyWhatItSees};
+extern const Rule HostPointerInKernel{
+    "cuda-host-pointer-in-kernel", Enabled::ByDefault, Fixes::Unsafe,
+    "A kernel is given pageable host memory.", make<HostPointerInKernelCheck>};
 
 } // namespace clang::cudatidy

@@ -39,14 +39,16 @@ bool isLeftOnPurpose(const Loss &Lost, Unit &TU) {
   Released &All = TU.get<Released>();
   return Lost.IsAtExit &&
          (All.LeftAtExit[Lost.Function] > All.Tidied[Lost.Function].size() ||
-          All.Targets.contains(Lost.Target));
+          All.Targets.contains(Lost.Target) ||
+          TU.AST.getDiagnostics().hasErrorOccurred());
 }
 
 /// A class may have a method of its own for releasing a member.
 bool isReleasedElsewhere(const Loss &Lost, Unit &TU) {
   return isa_and_nonnull<FieldDecl>(Lost.Holder) &&
          isa<CompoundStmt>(Lost.At) &&
-         TU.get<Released>().Holders.contains(Lost.Holder);
+         (TU.get<Released>().Holders.contains(Lost.Holder) ||
+          TU.AST.getDiagnostics().hasErrorOccurred());
 }
 
 /// Whether the value that is returned could be computed from the memory.

@@ -160,8 +160,11 @@ private:
 } // namespace
 
 extern const Rule UnsetPointer{
-    "cuda-unset-pointer", Enabled::ByDefault, Fixes::None,
+    "cuda-unset-pointer",
+    Enabled::ByDefault,
+    Fixes::None,
     "A pointer that is null or was never set reaches a CUDA call or a kernel.",
-    make<UnsetPointerCheck>};
+    make<UnsetPointerCheck>,
+    Needs::AllHeaders};
 
 } // namespace clang::cudatidy

@@ -39,8 +39,8 @@ private:
 
 } // namespace
 
-extern const Rule UncheckedCall{"cudapolicy-unchecked-call", Enabled::OptIn,
-                                Fixes::Safe, "A cudaError_t is dropped.",
-                                make<UncheckedCallCheck>};
+extern const Rule UncheckedCall{
+    "cudapolicy-unchecked-call", Enabled::OptIn,           Fixes::Safe,
+    "A cudaError_t is dropped.", make<UncheckedCallCheck>, Needs::AllHeaders};
 
 } // namespace clang::cudatidy

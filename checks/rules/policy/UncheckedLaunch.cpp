@@ -78,8 +78,11 @@ private:
 
 } // namespace
 
-extern const Rule UncheckedLaunch{
-    "cudapolicy-unchecked-launch", Enabled::OptIn, Fixes::Safe,
-    "The error of a kernel launch is never read.", make<UncheckedLaunchCheck>};
+extern const Rule UncheckedLaunch{"cudapolicy-unchecked-launch",
+                                  Enabled::OptIn,
+                                  Fixes::Safe,
+                                  "The error of a kernel launch is never read.",
+                                  make<UncheckedLaunchCheck>,
+                                  Needs::AllHeaders};
 
 } // namespace clang::cudatidy

@@ -133,8 +133,11 @@ private:
 } // namespace
 
 extern const Rule BraceInitSize{
-    "thrust-brace-init-size", Enabled::OptIn, Fixes::Unsafe,
+    "thrust-brace-init-size",
+    Enabled::OptIn,
+    Fixes::Unsafe,
     "Braces make a vector of one element where a size was meant.",
-    make<BraceInitSizeCheck>};
+    make<BraceInitSizeCheck>,
+    Needs::AllHeaders};
 
 } // namespace clang::cudatidy

@@ -162,8 +162,11 @@ private:
 } // namespace
 
 extern const Rule DeviceVectorCopy{
-    "thrust-device-vector-copy", Enabled::OptIn, Fixes::Safe,
+    "thrust-device-vector-copy",
+    Enabled::OptIn,
+    Fixes::Safe,
     "A device_vector parameter is copied and only read.",
-    make<DeviceVectorCopyCheck>};
+    make<DeviceVectorCopyCheck>,
+    Needs::AllHeaders};
 
 } // namespace clang::cudatidy

@@ -148,8 +148,11 @@ private:
 } // namespace
 
 extern const Rule StaticDeviceVector{
-    "thrust-static-device-vector", Enabled::ByDefault, Fixes::None,
+    "thrust-static-device-vector",
+    Enabled::ByDefault,
+    Fixes::None,
     "A device_vector with static storage outlives the CUDA runtime.",
-    make<StaticDeviceVectorCheck>};
+    make<StaticDeviceVectorCheck>,
+    Needs::AllHeaders};
 
 } // namespace clang::cudatidy

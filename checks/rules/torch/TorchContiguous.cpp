@@ -100,8 +100,11 @@ private:
 } // namespace
 
 extern const Rule TorchContiguous{
-    "cudapolicy-torch-contiguous", Enabled::OptIn, Fixes::Unsafe,
+    "cudapolicy-torch-contiguous",
+    Enabled::OptIn,
+    Fixes::Unsafe,
     "A raw pointer is taken into a tensor that may not be contiguous.",
-    make<TorchContiguousCheck>};
+    make<TorchContiguousCheck>,
+    Needs::AllHeaders};
 
 } // namespace clang::cudatidy

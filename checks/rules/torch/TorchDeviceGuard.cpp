@@ -137,8 +137,11 @@ private:
 } // namespace
 
 extern const Rule TorchDeviceGuard{
-    "cudapolicy-torch-device-guard", Enabled::OptIn, Fixes::Unsafe,
+    "cudapolicy-torch-device-guard",
+    Enabled::OptIn,
+    Fixes::Unsafe,
     "A function launches a kernel on tensors without selecting their device.",
-    make<TorchDeviceGuardCheck>};
+    make<TorchDeviceGuardCheck>,
+    Needs::AllHeaders};
 
 } // namespace clang::cudatidy

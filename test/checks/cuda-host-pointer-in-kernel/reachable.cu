@@ -8,6 +8,8 @@ void registered() {
   clear<<<1, 4>>>(values);
 }
 
+void pin(float *values) { cudaHostRegister(values, 16, cudaHostRegisterMapped); }
+
 // Another function may have registered these.
 float table[4];
 void global() { clear<<<1, 4>>>(table); }

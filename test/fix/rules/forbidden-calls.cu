@@ -35,6 +35,8 @@ float two_streams() {
   touch<<<1, 16, 0, t>>>(m + 16);
   const float sum = m[0]; // SAFE: cudaDeviceSynchronize(); const float sum
   cudaFreeHost(m);
+  cudaStreamDestroy(s);
+  cudaStreamDestroy(t);
   return sum;
 }
 

@@ -20,10 +20,9 @@ std::vector<Provider> providersOf(const SharedHeader &Header,
   std::vector<std::string> Toolchain{absolutePath(clangResourceDirectory()),
                                      absolutePath(installedPath("include"))};
   std::vector<std::string> Others;
-  for (StringRef Flag : Build.SystemFlags)
-    if (Flag.consume_front("-isystem"))
-      (holdsLibrary(Flag.str()) ? Toolchain : Others)
-          .push_back(absolutePath(Flag));
+  for (const StringRef Folder : Build.libraryDirs())
+    (holdsLibrary(Folder.str()) ? Toolchain : Others)
+        .push_back(absolutePath(Folder));
   std::vector<Provider> Providers;
   for (const SharedHeader::File &File : Header.Files) {
     StringRef Path = File.Path;

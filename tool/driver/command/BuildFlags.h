@@ -28,7 +28,7 @@ struct BuildFlags {
   std::vector<std::string> QuoteDirs;
   std::vector<std::string> SystemDirs;
   std::vector<std::string> ForcedIncludes;
-  /// The GPUs compiled for, such as "90a".
+  /// The GPUs compiled for, such as "90a", or "all".
   std::vector<std::string> Architectures;
   /// Flags that Clang takes as they are.
   std::vector<std::string> Others;
@@ -39,6 +39,8 @@ struct BuildFlags {
   llvm::Error readCommand(ArrayRef<std::string> Words);
   /// Reads nvcc's flags. The rest are taken for the host compiler's.
   llvm::Error readNvcc(ArrayRef<std::string> Arguments, unsigned Depth = 0);
+  /// The same, between the flags that nvcc takes from the environment.
+  llvm::Error readNvccCommand(ArrayRef<std::string> Arguments);
   /// Reads the flags of GCC or Clang.
   llvm::Error readHost(ArrayRef<std::string> Arguments);
 };

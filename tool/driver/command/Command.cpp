@@ -14,10 +14,49 @@ std::vector<std::string> Command::arguments() const {
     Words.push_back("-iquote" + Folder);
   for (const std::string &Folder : IncludeDirs)
     Words.push_back("-I" + Folder);
+  for (const std::string &Folder : LateDirs)
+    Words.push_back("-idirafter" + Folder);
+  for (const std::string &Name : LateNames)
+    Words.push_back("--no-system-header-prefix=" + Name);
   for (const std::string &Header : ForcedIncludes)
     llvm::append_values(Words, "-include", Header);
   llvm::append_values(Words, "-fsyntax-only", File);
   return Words;
+}
+
+void Command::addLibrary(const std::string &Folder) {
+  llvm::erase(IncludeDirs, Folder);
+  llvm::erase(QuoteDirs, Folder);
+  // The tool's own stand-ins stay in front.
+  const std::string Own = "-isystem" + installedPath("");
+  if (!llvm::is_contained(SystemFlags, "-isystem" + Folder))
+    SystemFlags.insert(llvm::find_if(SystemFlags,
+                                     [&](StringRef Flag) {
+                                       return Flag.starts_with("-isystem") &&
+                                              !Flag.starts_with(Own);
+                                     }),
+                       "-isystem" + Folder);
+}
+
+void Command::readAsOnWindows() {
+  const std::string Folder = installedPath("include/windows");
+  if (!llvm::is_contained(libraryDirs(), Folder))
+    llvm::append_values(SystemFlags, "-fms-extensions", "-isystem" + Folder,
+                        "-include", Folder + "/cuda_tidy_msvc_prelude.h");
+}
+
+std::vector<StringRef> Command::libraryDirs() const {
+  std::vector<StringRef> Folders;
+  for (StringRef Flag : SystemFlags)
+    if (Flag.consume_front("-isystem"))
+      Folders.push_back(Flag);
+  return Folders;
+}
+
+bool Command::sets(StringRef Macro) const {
+  return llvm::any_of(Macros, [&](StringRef Flag) {
+    return Flag.drop_front(2).split('=').first == Macro;
+  });
 }
 
 bool holdsLibrary(const std::string &Folder) {
@@ -47,10 +86,19 @@ static std::string standardFor(StringRef Asked, const Toolkit &Cuda) {
 
 /// The GPUs compiled for, in ascending order: 900 and "a" for sm_90a.
 static std::set<std::pair<unsigned, StringRef>>
-architecturesOf(const BuildFlags &Flags) {
+architecturesOf(const BuildFlags &Flags, const Toolkit &Cuda) {
+  const std::pair Release(Cuda.Major, Cuda.Minor);
   std::set<std::pair<unsigned, StringRef>> Found;
   for (StringRef Name : Flags.Architectures)
-    if (unsigned Number = 0; !Name.consumeInteger(10, Number))
+    if (Name == "all")
+      Found.insert({{750, ""},
+                    {800, ""},
+                    {900, ""},
+                    {Release >= std::pair(12U, 9U)   ? 1210
+                     : Release >= std::pair(12U, 8U) ? 1200
+                                                     : 900,
+                     ""}});
+    else if (unsigned Number = 0; !Name.consumeInteger(10, Number))
       Found.emplace(Number * 10, Name);
   // Also for -arch=native. Most code has no branch that this one misses.
   if (Found.empty())
@@ -76,7 +124,7 @@ static void addDeviceFlags(unsigned Number, StringRef Suffix,
 static void addCudaFlags(const Toolkit &Cuda, const BuildFlags &Asked,
                          Command &Made) {
   std::vector<std::string> &Flags = Made.SystemFlags;
-  const auto Targets = architecturesOf(Asked);
+  const auto Targets = architecturesOf(Asked, Cuda);
   if (Made.IsDeviceSide)
     addDeviceFlags(Targets.rbegin()->first, Targets.rbegin()->second, Flags);
   else
@@ -87,8 +135,6 @@ static void addCudaFlags(const Toolkit &Cuda, const BuildFlags &Asked,
       Flags, "--cuda-path=" + Cuda.Root, "-nocudainc", "-nocudalib",
       "-fgpu-rdc", "-Xclang",
       llvm::formatv("-target-sdk-version={0}.{1}", Cuda.Major, Cuda.Minor),
-      llvm::formatv("-D__CUDACC_VER_MAJOR__={0}", Cuda.Major),
-      llvm::formatv("-D__CUDACC_VER_MINOR__={0}", Cuda.Minor),
       "-isystem" + installedPath("include/overrides"), "-include",
       installedPath("include/cuda_tidy_prelude.h"));
 
@@ -119,8 +165,16 @@ Expected<Command> Translator::translate(StringRef File, const BuildFlags &Flags,
                       standardFor(Flags.Standard, Cuda), "-Wno-everything",
                       "-ferror-limit=0"};
   Made.IsDeviceSide = Read == Pass::Device;
+  if (Made.IsCuda || Flags.IsNvcc)
+    llvm::append_values(
+        Made.SystemFlags,
+        llvm::formatv("-D__CUDACC_VER_MAJOR__={0}", Cuda.Major),
+        llvm::formatv("-D__CUDACC_VER_MINOR__={0}", Cuda.Minor));
   if (Made.IsCuda)
     addCudaFlags(Cuda, Flags, Made);
+  else if (Flags.IsNvcc)
+    llvm::append_values(Made.SystemFlags, "-include",
+                        installedPath("include/cuda_tidy_host_prelude.h"));
   llvm::append_range(Made.SystemFlags, Flags.Others);
 
   llvm::SetVector<StringRef> SystemDirs;

@@ -27,6 +27,22 @@ struct Command {
   std::vector<std::string> QuoteDirs;
   std::vector<std::string> ForcedIncludes;
   bool IsDeviceSide = false;
+  /// Folders that are searched after the system's, and the names in them that
+  /// are the user's own all the same.
+  std::vector<std::string> LateDirs;
+  std::vector<std::string> LateNames;
+
+  /// Makes a folder one of a library, which comes before the other such ones.
+  void addLibrary(const std::string &Folder);
+  /// Allows what Visual Studio allows, and supplies its commonest headers.
+  void readAsOnWindows();
+  bool isForWindows() const {
+    return llvm::is_contained(SystemFlags, "-fms-extensions");
+  }
+  /// The folders of the toolkit and of other libraries.
+  std::vector<StringRef> libraryDirs() const;
+  /// Whether a -D or a -U names this macro.
+  bool sets(StringRef Macro) const;
 
   /// The whole command line, from the compiler's name to the file's.
   std::vector<std::string> arguments() const;

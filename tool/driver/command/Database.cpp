@@ -1,4 +1,5 @@
 #include "tool/driver/command/Database.h"
+#include "tool/driver/command/BuildLog.h"
 #include "tool/driver/system/Files.h"
 #include "tool/driver/system/Paths.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
@@ -29,6 +30,23 @@ Expected<Database> Database::load(StringRef Path) {
     return Broken(Problem);
 
   Read.assign(Parsed->getAllCompileCommands());
+  return Read;
+}
+
+Expected<Database> Database::fromLog(StringRef Path) {
+  Database Read;
+  Read.Path = absolutePath(Path);
+  Expected<std::string> Text = readText(Read.Path, LargestList);
+  if (!Text)
+    return llvm::createStringError("cannot read the build log '" + Path +
+                                   "': " + llvm::toString(Text.takeError()));
+  Read.assign(commandsInLog(
+      *Text, {absolutePath("."), foldersAbove(Read.Path).front().str()}));
+  if (Read.Entries.empty())
+    return llvm::createStringError(
+        "the build log '" + Path +
+        "' has no command that compiles a file which exists; save a verbose "
+        "build from scratch, as with `make -nB`, and run in the same folder");
   return Read;
 }
 

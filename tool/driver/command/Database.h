@@ -1,4 +1,4 @@
-// A compile_commands.json, whichever compilers it names.
+// The compile commands of a build, whichever compilers they name.
 
 #pragma once
 
@@ -11,6 +11,8 @@ class Database {
 public:
   /// Reads the file at Path, or the one in that folder.
   static Expected<Database> load(StringRef Path);
+  /// Reads the commands in a saved log of a build.
+  static Expected<Database> fromLog(StringRef Path);
   /// The database in a folder above File, or in such a folder's `build`.
   static std::optional<std::string> findFor(StringRef File);
 

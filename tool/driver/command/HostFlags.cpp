@@ -126,7 +126,7 @@ llvm::Error BuildFlags::readCommand(ArrayRef<std::string> Words) {
     if (llvm::sys::path::has_parent_path(Word))
       Nvcc = absolutePath(Word, Directory);
     IsNvcc = true;
-    return readNvcc(Words.drop_front(Index + 1));
+    return readNvccCommand(Words.drop_front(Index + 1));
   }
   // A wrapper script may pass nvcc's flags on under any name.
   IsNvcc = llvm::any_of(Words, [](StringRef Word) {
@@ -135,7 +135,8 @@ llvm::Error BuildFlags::readCommand(ArrayRef<std::string> Words) {
                                "forward-unknown-to-host-compiler"},
                               Word.ltrim('-').split('=').first);
   });
-  return IsNvcc ? readNvcc(Words.drop_front()) : readHost(Words.drop_front());
+  return IsNvcc ? readNvccCommand(Words.drop_front())
+                : readHost(Words.drop_front());
 }
 
 } // namespace clang::cudatidy

@@ -152,10 +152,17 @@ std::vector<std::string> itemsOf(StringRef Value) {
 
 /// "90a" from sm_90a, compute_90a or arch=compute_90a,code=...
 std::string architectureIn(StringRef Value) {
+  if (Value.starts_with("all"))
+    return "all";
   const StringRef Virtual = Value.split("compute_").second;
   return (Virtual.empty() ? Value.split("sm_").second : Virtual)
       .take_while(llvm::isAlnum)
       .str();
+}
+
+/// nvcc hands each value to a shell.
+std::string unescaped(StringRef Item) {
+  return llvm::join(llvm::split(Item, "\\\""), "\"");
 }
 
 void translate(const NvccFlag &Flag, StringRef Value,
@@ -165,7 +172,7 @@ void translate(const NvccFlag &Flag, StringRef Value,
     for (const StringRef Item : itemsOf(Value))
       llvm::append_values(
           Host, Flag.Becomes.str(),
-          (Item.starts_with("\"") ? Item.trim('"') : Item).str());
+          unescaped(Item.starts_with("\"") ? Item.trim('"') : Item));
     return;
   case Single:
   case Switch:
@@ -229,6 +236,13 @@ llvm::Error BuildFlags::readNvcc(ArrayRef<std::string> Arguments,
     }
   }
   return readHost(Host);
+}
+
+llvm::Error BuildFlags::readNvccCommand(ArrayRef<std::string> Arguments) {
+  std::vector<std::string> All = wordsOf(getenv("NVCC_PREPEND_FLAGS"));
+  llvm::append_range(All, Arguments);
+  llvm::append_range(All, wordsOf(getenv("NVCC_APPEND_FLAGS")));
+  return readNvcc(All);
 }
 
 } // namespace clang::cudatidy

@@ -63,6 +63,11 @@ Expected<Toolkit> findToolkit(StringRef Chosen, StringRef Compiler) {
       "folder with --cuda-path or CUDA_PATH");
 }
 
+bool isTorchHeader(StringRef Name) {
+  return llvm::is_contained({"torch", "ATen", "c10"}, Name.split('/').first) &&
+         Name.contains('/');
+}
+
 bool isCudaHeader(StringRef Name) {
   return llvm::any_of(std::array{"cuda", "thrust/", "cub/", "cublas", "cufft",
                                  "curand", "cusparse", "cusolver", "cudnn",

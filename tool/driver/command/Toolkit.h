@@ -21,5 +21,6 @@ Expected<Toolkit> findToolkit(StringRef Chosen, StringRef Compiler);
 
 /// Whether a name in an #include is that of CUDA, Thrust or one of their kin.
 bool isCudaHeader(StringRef Name);
+bool isTorchHeader(StringRef Name);
 
 } // namespace clang::cudatidy

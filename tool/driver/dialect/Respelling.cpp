@@ -1,6 +1,7 @@
 #include "tool/driver/dialect/Respelling.h"
 #include "checks/core/Tokens.h"
 #include "tool/driver/system/Directives.h"
+#include "tool/driver/system/Installation.h"
 
 namespace clang::cudatidy {
 namespace {
@@ -112,12 +113,28 @@ void blankBuiltInVariables(const std::string &Code, std::string &Blanked) {
   }
 }
 
-void respell(SourceManager &Sources, FileEntryRef File) {
+/// Windows finds a header whatever the case of its name.
+void matchCaseOfIncludes(const std::string &Code, StringRef Folder,
+                         std::string &Matched) {
+  for (const auto &[Kind, Words] : scanDirectives(Code))
+    if (Kind == directive::pp_include && !Words.empty() &&
+        Words[0].size() > 2 && !isAsciiIdentifierStart(Words[0][0])) {
+      const StringRef Name = Words[0].drop_front().drop_back();
+      Matched.replace(
+          Name.data() - Code.data(), Name.size(),
+          windowsSpellingOf(Name, Words[0].starts_with("<") ? "" : Folder));
+    }
+}
+
+void respell(Preprocessor &PP, FileEntryRef File) {
+  SourceManager &Sources = PP.getSourceManager();
   const auto Buffer = Sources.getMemoryBufferForFileOrNone(File);
   if (!Buffer)
     return;
   const std::string Code = Buffer->getBuffer().str();
   std::string Text = Code;
+  if (PP.getLangOpts().MicrosoftExt)
+    matchCaseOfIncludes(Code, File.getDir().getName(), Text);
   closeChevrons(Code, Text);
   blankPragmasInMacros(Code, Text);
   blankBuiltInVariables(Code, Text);
@@ -129,7 +146,8 @@ void respell(SourceManager &Sources, FileEntryRef File) {
 
 class RespellIncludes : public PPCallbacks {
 public:
-  explicit RespellIncludes(SourceManager &Sources) : Sources(Sources) {}
+  explicit RespellIncludes(Preprocessor &PP)
+      : PP(PP), Sources(PP.getSourceManager()) {}
 
   void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
                           CharSourceRange, OptionalFileEntryRef File, StringRef,
@@ -137,10 +155,11 @@ public:
                           SrcMgr::CharacteristicKind Kind) override {
     if (File && !SrcMgr::isSystem(Kind) && Seen.insert(*File).second &&
         File != Sources.getFileEntryRefForID(Sources.getMainFileID()))
-      respell(Sources, *File);
+      respell(PP, *File);
   }
 
 private:
+  Preprocessor &PP;
   SourceManager &Sources;
   llvm::DenseSet<FileEntryRef> Seen;
 };
@@ -150,8 +169,8 @@ private:
 void readNvccSpellings(Preprocessor &PP) {
   SourceManager &Sources = PP.getSourceManager();
   if (const auto Main = Sources.getFileEntryRefForID(Sources.getMainFileID()))
-    respell(Sources, *Main);
-  PP.addPPCallbacks(std::make_unique<RespellIncludes>(Sources));
+    respell(PP, *Main);
+  PP.addPPCallbacks(std::make_unique<RespellIncludes>(PP));
 }
 
 } // namespace clang::cudatidy

@@ -3,9 +3,11 @@
 #include "checks/core/Dumps.h"
 #include "checks/core/Limits.h"
 #include "checks/core/linking/Elsewhere.h"
+#include "tool/driver/dialect/Insertions.h"
 #include "tool/driver/dialect/Respelling.h"
 #include "tool/driver/parse/Compiler.h"
 #include "tool/driver/parse/DeviceSide.h"
+#include "tool/driver/parse/Gaps.h"
 #include "tool/driver/system/Workers.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -93,31 +95,6 @@ private:
   const SourceManager &Sources;
 };
 
-/// Lets the parse go on past a header that is not found.
-class MissingHeaders : public PPCallbacks {
-public:
-  MissingHeaders(const SourceManager &Sources, std::vector<Note> &All)
-      : Sources(Sources), All(All) {}
-
-private:
-  bool FileNotFound(StringRef) override { return IsMissing = true; }
-  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
-                          CharSourceRange Written, OptionalFileEntryRef,
-                          StringRef, StringRef, const Module *, bool,
-                          SrcMgr::CharacteristicKind) override {
-    if (std::exchange(IsMissing, false))
-      All.push_back({locate(Sources, Sources.getFileLoc(Written.getBegin()), 0),
-                     formatv("'{0}' file not found; name its folder with "
-                             "--extra-arg=-I<folder>, or the build's "
-                             "compile_commands.json with -p",
-                             Name)});
-  }
-
-  const SourceManager &Sources;
-  std::vector<Note> &All;
-  bool IsMissing = false;
-};
-
 /// Each macro may double the one before, and fill any amount of memory.
 class ExpansionLimit : public PPCallbacks {
   void MacroExpands(const Token &, const MacroDefinition &, SourceRange,
@@ -146,6 +123,7 @@ public:
 
   FileResult Result;
   std::vector<Location> Explained;
+  /// The headers and the features that it lacks.
   std::vector<Note> Missing;
   bool IsTrusted = false;
   /// The files of other units that it opened, and that no finding leads into.
@@ -160,13 +138,13 @@ private:
   void ExecuteAction() override {
     CompilerInstance &Instance = getCompilerInstance();
     Preprocessor &PP = Instance.getPreprocessor();
-    if (Task.Build.IsCuda)
+    if (Task.Build.IsCuda || Instance.getLangOpts().MicrosoftExt)
       readNvccSpellings(PP);
+    if (Task.Build.IsCuda)
+      insertWhatNvccAssumes(PP);
     const IncludeLog &Read = *watch<IncludeLog>(PP, PP.getSourceManager());
     watch<ExpansionLimit>(PP);
-    // Other files are read only to see whether they use CUDA.
-    if (Task.Build.IsCuda)
-      watch<MissingHeaders>(PP, PP.getSourceManager(), Missing);
+    watch<MissingHeaders>(PP, PP.getSourceManager(), Missing);
     if (Headers)
       Headers->watch(PP);
     const DeviceSide *Device =
@@ -174,6 +152,7 @@ private:
     Clang.Errors.waiveFor(Instance);
     ASTFrontendAction::ExecuteAction();
 
+    llvm::append_range(Missing, removedFeaturesIn(Clang.Errors.shown()));
     Result.IsPlain = Task.MayBePlain && !Read.HasCuda;
     for (const FileEntryRef File : Read.UserFiles) {
       Clang.Disk->distrustStamp(File.getName());
@@ -202,18 +181,15 @@ private:
     std::vector<std::unique_ptr<Check>> Checks;
     for (const Rule *Record : allRules())
       if (Tidy.isCheckEnabled(Record->Name) &&
-          (Missing.empty() || Record->Input == Needs::OnlyWhatItSees))
+          (Missing.empty() || Record->Input != Needs::AllHeaders))
         Checks.emplace_back(Check::create(*Record, &Tidy, Sink))->analyse(AST);
     Explained = std::move(Sink->Explained);
-    if (!Missing.empty()) {
-      Result.Claims.clear();
-      for (Finding &Each : Result.Findings)
-        Each.Remedy.reset();
-    }
     Result.OffersFunctions = Part.OffersFunctions;
     if (Checks.empty())
       return;
     Unit &Learnt = Checks.front()->unit();
+    if (!Missing.empty())
+      keepWhatIsCertain(Learnt);
     if (Task.Shows == Dump::Memory)
       Result.Dumped = dumpMemory(Learnt);
     if (Task.Shows == Dump::Kernels)
@@ -233,6 +209,17 @@ private:
           Clang.Disk->distrustStamp(Each.Where.Path);
     for (const std::string &Path : Result.UserFiles)
       Glanced.erase(Path);
+  }
+
+  void keepWhatIsCertain(Unit &TU) {
+    Result.Claims.clear();
+    llvm::erase_if(Result.Findings, [&](const Finding &Each) {
+      return TU.get<Gaps>().mayCause(Each, findRule(Each.Check)->Input);
+    });
+    for (Finding &Each : Result.Findings) {
+      Each.Remedy.reset();
+      Each.Group.clear();
+    }
   }
 
   const Job &Task;
@@ -287,16 +274,14 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
   if (Headers && (!Action.IsTrusted || MayClash))
     return std::nullopt;
   // The other errors most likely follow from these.
-  if (!Action.Missing.empty())
+  Result.HasGaps = !Action.Missing.empty();
+  if (Result.HasGaps)
     Result.Errors = Action.Missing;
   else if (const std::optional<Note> &Fatal = Clang.Errors.fatal())
     Result.Errors = {*Fatal};
-  // Most checks do not run without a header, whatever the others have found.
-  Result.Outcome =
-      Clang.Errors.fatal() || !Action.Missing.empty() || !Action.IsTrusted
-          ? Status::Failed
-      : Result.Errors.empty() ? Status::Analysed
-                              : Status::AnalysedWithErrors;
+  Result.Outcome = Clang.Errors.fatal() || !Action.IsTrusted ? Status::Failed
+                   : Result.Errors.empty() ? Status::Analysed
+                                           : Status::AnalysedWithErrors;
 
   Result.Inputs = Clang.Disk->inputs();
   // Text that only moves in another file changes nothing here.

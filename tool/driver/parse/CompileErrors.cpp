@@ -1,7 +1,6 @@
 #include "tool/driver/parse/CompileErrors.h"
 #include "checks/core/Unit.h"
 #include "tool/driver/dialect/Waivers.h"
-#include "clang/Basic/DiagnosticLex.h"
 
 namespace clang::cudatidy {
 
@@ -58,9 +57,6 @@ void CompileErrors::HandleDiagnostic(DiagnosticsEngine::Level Level,
     finishLast();
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
-    if (Info.getID() == diag::err_pp_file_not_found)
-      Message += "; name its folder with --extra-arg=-I<folder>, or the "
-                 "build's compile_commands.json with -p";
     Errors.push_back({{Where, Message.str().str()},
                       {},
                       !isPlainMistake(Info.getID()),
@@ -70,6 +66,13 @@ void CompileErrors::HandleDiagnostic(DiagnosticsEngine::Level Level,
   }
   if (IsUsers)
     Errors.back().Places.push_back(Where);
+}
+
+std::vector<Note> CompileErrors::shown() const {
+  std::vector<Note> All;
+  llvm::transform(Errors, std::back_inserter(All),
+                  std::mem_fn(&CompileError::Shown));
+  return All;
 }
 
 std::vector<CompileError> CompileErrors::take() {

@@ -30,9 +30,10 @@ public:
   /// From now on, leaves out the errors that nvcc would not give.
   void waiveFor(const CompilerInstance &Parser) { Instance = &Parser; }
 
+  std::vector<Note> shown() const;
   size_t size() const { return Errors.size(); }
   std::vector<CompileError> take();
-  /// The error that ended the parse early, such as a missing include.
+  /// The error that ended the parse early, such as too deep a nesting.
   const std::optional<Note> &fatal() const { return Fatal; }
 
 private:

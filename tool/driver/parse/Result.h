@@ -28,6 +28,8 @@ struct FileResult {
   /// The compile errors that no finding explains, or why the file failed.
   std::vector<Note> Errors;
   bool HasExplainedErrors = false;
+  /// Errors names only the headers and the features that it lacks.
+  bool HasGaps = false;
   /// It turned out not to use CUDA, so its errors are not ours to report.
   bool IsPlain = false;
   std::vector<Finding> Findings;
@@ -44,6 +46,9 @@ struct FileResult {
   std::vector<Exported> Exports;
   /// Whether those have its functions, and not just its members and globals.
   bool OffersFunctions = false;
+
+  /// Whether it may have any code in it, for all that is known.
+  bool isUnread() const { return Outcome == Status::Failed || HasGaps; }
 
   static FileResult failure(const std::string &Path, std::string Why) {
     return {Path, Status::Failed, {{{Path}, std::move(Why)}}};
@@ -67,8 +72,8 @@ CUDA_TIDY_FIELDS(Claim::Draft, Where, Pieces, Separator)
 CUDA_TIDY_FIELDS(Claim::Veto, When, Why)
 CUDA_TIDY_FIELDS(Claim, Key, Name, Title, Visible, AwaitsDefinition, Definition,
                  Needs, Guesses, Drafts, Vetoes)
-CUDA_TIDY_FIELDS(FileResult, Path, Outcome, Errors, HasExplainedErrors, IsPlain,
-                 Findings, Claims, UserFiles, Inputs, SharedInputs, Way, Limits,
-                 Dumped, Questions, Exports, OffersFunctions)
+CUDA_TIDY_FIELDS(FileResult, Path, Outcome, Errors, HasExplainedErrors, HasGaps,
+                 IsPlain, Findings, Claims, UserFiles, Inputs, SharedInputs,
+                 Way, Limits, Dumped, Questions, Exports, OffersFunctions)
 
 } // namespace clang::cudatidy

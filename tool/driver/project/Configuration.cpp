@@ -164,4 +164,11 @@ Expected<ClangTidyOptions> Configuration::forFile(StringRef File) {
   return Options.mergeWith(Overrides, 0);
 }
 
+std::string
+Configuration::librariesAskedFor(const ClangTidyOptions &Options) const {
+  return Overrides.HeaderFilterRegex || Options.HeaderFilterRegex != ".*"
+             ? Options.HeaderFilterRegex.value_or("")
+             : "";
+}
+
 } // namespace clang::cudatidy

@@ -32,6 +32,10 @@ public:
 
   Expected<tidy::ClangTidyOptions> forFile(StringRef File);
 
+  /// The header filter of some options, if it was chosen. A file that says
+  /// `.*` only repeats the default, which leaves libraries out.
+  std::string librariesAskedFor(const tidy::ClangTidyOptions &Options) const;
+
 private:
   Expected<tidy::ClangTidyOptions> forFolder(StringRef Folder);
 

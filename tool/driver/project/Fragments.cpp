@@ -21,6 +21,7 @@ static void excuse(FileResult &Part, const Includers &Wholes) {
           .Outcome =
               Real.empty() ? Status::Analysed : Status::AnalysedWithErrors,
           .Errors = Real,
+          .HasGaps = Part.HasGaps && !Real.empty(),
           .UserFiles = Part.UserFiles};
 }
 

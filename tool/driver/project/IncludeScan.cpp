@@ -15,6 +15,13 @@ static StringRef switchIn(SmallVector<StringRef, 2> Words) {
              : "";
 }
 
+static bool namesSystem(StringRef Word) {
+  return llvm::any_of(
+      std::array{"WIN32", "WIN64", "WINDOWS", "_MSC_", "linux", "unix", "GNUC",
+                 "APPLE"},
+      [&](StringRef Part) { return Word.contains_insensitive(Part); });
+}
+
 const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
   const auto [Entry, IsNew] = Outlines.try_emplace(File);
   if (!IsNew)
@@ -24,60 +31,71 @@ const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
   Entry->second.TestsSide =
       Text.contains("__CUDA_ARCH__") || Text.contains("NV_IS_DEVICE") ||
       Text.contains("NV_IS_HOST") || Text.contains("NV_PROVIDES_SM_");
-  SmallVector<StringRef> Switches{""};
+  Entry->second.NamesCuda = Text.contains("cudaMalloc") ||
+                            Text.contains("cudaMemcpy") ||
+                            Text.contains("thrust::");
+  // What each open #if passes on to the directives in it.
+  SmallVector<Directive> Open(1);
   for (const auto &[Kind, Words] : scanDirectives(Bytes)) {
     using enum directive::DirectiveKind;
     if (Kind == pp_if || Kind == pp_ifdef || Kind == pp_ifndef)
-      Switches.push_back(Kind == pp_ifndef ? "" : switchIn(Words));
-    else if (Kind == pp_elif || Kind == pp_elifdef)
-      Switches.back() = switchIn(Words);
+      Open.push_back({.IsForOneSystem = Open.back().IsForOneSystem ||
+                                        llvm::any_of(Words, namesSystem)});
+    if (Kind == pp_if || Kind == pp_ifdef || Kind == pp_elif ||
+        Kind == pp_elifdef)
+      Open.back().Switch = switchIn(Words);
     else if (Kind == pp_else || Kind == pp_elifndef)
-      Switches.back() = "";
-    else if (Kind == pp_endif && Switches.size() > 1)
-      Switches.pop_back();
+      Open.back().Switch.clear();
+    else if (Kind == pp_endif && Open.size() > 1)
+      Open.pop_back();
     if (Kind != pp_include || Words.empty())
       continue;
     const StringRef Name = Words.front();
     const bool IsQuoted = Name.starts_with("\"");
     if (Name.size() > 2 && (IsQuoted || Name.starts_with("<")))
       Entry->second.Directives.push_back({Name.drop_front().drop_back().str(),
-                                          IsQuoted, Switches.back().str()});
+                                          IsQuoted, Open.back().Switch,
+                                          Open.back().IsForOneSystem});
     else
       Entry->second.ComputesInclude = true;
   }
   return Entry->second;
 }
 
-std::optional<std::string> IncludeScan::resolve(const Directive &Include,
-                                                StringRef From,
-                                                const Command &Build) {
+std::pair<StringRef, StringRef> IncludeScan::resolve(const Directive &Include,
+                                                     StringRef From,
+                                                     const Command &Build) {
   SmallVector<StringRef> Folders;
   if (Include.IsQuoted) {
     Folders.push_back(From);
     llvm::append_range(Folders, Build.QuoteDirs);
   }
   llvm::append_range(Folders, Build.IncludeDirs);
+  if (llvm::is_contained(Build.LateNames, Include.Name))
+    llvm::append_range(Folders, Build.LateDirs);
+  const bool IsForWindows = Build.isForWindows();
   for (const StringRef Folder : Folders) {
-    SmallString<256> Path(Include.Name);
+    SmallString<256> Path(IsForWindows ? spellingOnDisk(Include.Name, Folder)
+                                       : Include.Name);
     llvm::sys::path::make_absolute(Folder, Path);
     const auto [Known, IsNew] = Candidates.try_emplace(Path);
     if (IsNew && llvm::sys::fs::is_regular_file(Path))
       Known->second = absolutePath(Path);
-    if (Known->second)
-      return Known->second;
+    if (!Known->second.empty())
+      return {Folder, Known->second};
   }
-  return std::nullopt;
+  return {};
 }
 
-Includes IncludeScan::of(
-    const Command &Build,
-    llvm::function_ref<void(const Directive &, StringRef)> NotFound) {
+Includes IncludeScan::of(const Command &Build,
+                         llvm::function_ref<void(const Lookup &)> Watch) {
   Includes Found{{Build.File}};
   llvm::StringSet<> Seen{Build.File};
   std::vector<std::pair<Directive, std::string>> Pending;
   auto Enter = [&](const std::string &File) {
     const Outline &Read = outlineOf(File);
     Found.TestsSide |= Read.TestsSide;
+    Found.NamesCuda |= Read.NamesCuda;
     for (const Directive &Each : llvm::reverse(Read.Directives))
       Pending.emplace_back(Each, llvm::sys::path::parent_path(File));
   };
@@ -88,17 +106,17 @@ Includes IncludeScan::of(
   while (!Pending.empty()) {
     const auto [Include, From] = std::move(Pending.back());
     Pending.pop_back();
-    std::optional<std::string> Path = resolve(Include, From, Build);
-    if (!Path && NotFound) {
-      NotFound(Include, From);
-      Path = resolve(Include, From, Build);
-    }
-    if (!Seen.insert(Path.value_or(Include.Name)).second)
+    if (Watch)
+      Watch({Include, From, resolve(Include, From, Build).first.str()});
+    const std::string Path = resolve(Include, From, Build).second.str();
+    if (!Seen.insert(Path.empty() ? Include.Name : Path).second)
       continue;
-    (Path ? Found.UserFiles : Found.Others)
-        .push_back(Path.value_or(Include.Name));
-    if (Path)
-      Enter(*Path);
+    if (Path.empty()) {
+      Found.Others.push_back(Include.Name);
+    } else {
+      Found.UserFiles.push_back(Path);
+      Enter(Path);
+    }
   }
   return Found;
 }

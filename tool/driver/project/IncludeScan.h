@@ -17,8 +17,12 @@ struct Includes {
   std::vector<std::string> Others;
   /// Whether any of the user's files reads differently on the device side.
   bool TestsSide = false;
+  /// Whether any of them names CUDA, whose header a library may bring in.
+  bool NamesCuda = false;
 
-  bool useCuda() const { return llvm::any_of(Others, isCudaHeader); }
+  bool useCuda() const {
+    return NamesCuda || llvm::any_of(Others, isCudaHeader);
+  }
 };
 
 class IncludeScan {
@@ -28,13 +32,21 @@ public:
     bool IsQuoted;
     /// The macro that the innermost #if around it asks for, if that is all.
     std::string Switch;
+    /// Whether an #if around it asks which system or compiler this is.
+    bool IsForOneSystem = false;
   };
 
-  /// NotFound hears of each header that is in none of the user's folders, with
-  /// the folder of the file that wants it. It may add a folder to Build.
-  Includes
-  of(const Command &Build,
-     llvm::function_ref<void(const Directive &, StringRef)> NotFound = {});
+  struct Lookup {
+    const Directive &Include;
+    /// The folder of the file that wants the header.
+    StringRef From;
+    /// The first of the user's folders that has it. Empty if none has.
+    std::string Supplier;
+  };
+
+  /// Watch hears of each lookup. It may change the folders of Build.
+  Includes of(const Command &Build,
+              llvm::function_ref<void(const Lookup &)> Watch = {});
   ArrayRef<Directive> directivesIn(const std::string &File) {
     return outlineOf(File).Directives;
   }
@@ -47,15 +59,17 @@ private:
   struct Outline {
     std::vector<Directive> Directives;
     bool TestsSide = false;
+    bool NamesCuda = false;
     bool ComputesInclude = false;
   };
 
   const Outline &outlineOf(const std::string &File);
-  std::optional<std::string> resolve(const Directive &Include, StringRef From,
-                                     const Command &Build);
+  /// The folder that has a header, and the header's path. Empty if none has.
+  std::pair<StringRef, StringRef> resolve(const Directive &Include,
+                                          StringRef From, const Command &Build);
 
   std::map<std::string, Outline> Outlines;
-  llvm::StringMap<std::optional<std::string>> Candidates;
+  llvm::StringMap<std::string> Candidates;
 };
 
 } // namespace clang::cudatidy

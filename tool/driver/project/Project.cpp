@@ -1,6 +1,6 @@
 #include "tool/driver/project/Project.h"
 #include "tool/driver/command/Database.h"
-#include "tool/driver/project/Guesses.h"
+#include "tool/driver/project/Commands.h"
 #include "tool/driver/project/SourceTree.h"
 #include "tool/driver/project/Unlisted.h"
 #include "tool/driver/system/Paths.h"
@@ -15,7 +15,7 @@ using tooling::CompileCommand;
 class Planner : public std::enable_shared_from_this<Planner> {
 public:
   Planner(const Request &Wanted, Configuration &Config)
-      : Wanted(Wanted), Config(Config), Clang(Wanted.CudaPath) {}
+      : Wanted(Wanted), Config(Config) {}
 
   Expected<Project> plan();
 
@@ -33,14 +33,11 @@ private:
   std::vector<Neighbours::Member> membersOf(const std::string &File);
   void addPlainCallers();
   std::string rootToSearch(const std::string &File) const;
-  Expected<Command> commandFor(StringRef File, BuildFlags Flags,
-                               const std::string &Root, Pass Read);
 
   const Request &Wanted;
   Configuration &Config;
-  Translator Clang;
+  std::optional<CommandMaker> Maker;
   IncludeScan Scan;
-  HeaderSearch Headers;
   std::optional<Database> Listed;
   std::set<std::string> Files;
   std::vector<std::string> Folders;
@@ -70,6 +67,8 @@ Error Planner::readPaths() {
 Error Planner::openDatabase() {
   if (Wanted.Flags)
     return Error::success();
+  if (!Wanted.BuildLog.empty())
+    return Database::fromLog(Wanted.BuildLog).moveInto(Listed);
   const std::optional<std::string> Path =
       !Wanted.BuildPath.empty() ? Wanted.BuildPath
       : !Files.empty()
@@ -128,16 +127,6 @@ std::string Planner::rootToSearch(const std::string &File) const {
   return Root;
 }
 
-Expected<Command> Planner::commandFor(StringRef File, BuildFlags Flags,
-                                      const std::string &Root, Pass Read) {
-  if (!Root.empty())
-    guessLanguage(Flags, File, Root);
-  Expected<Command> Build = Clang.translate(File, Flags, Read);
-  if (Build && !Root.empty())
-    Headers.complete(*Build, Root, Scan);
-  return Build;
-}
-
 /// CMake and Meson keep the objects of each target in a folder of its own.
 std::string targetOf(const CompileCommand &Entry) {
   const auto Flag = llvm::find(Entry.CommandLine, "-o");
@@ -171,7 +160,8 @@ Error Planner::forEachBuild(
                  *Options);
     if (!Flags)
       return Flags.takeError();
-    Expected<Command> Build = commandFor(File, *Flags, Root, Pass::Host);
+    Expected<Command> Build = Maker->make(
+        {File, *Flags, Root, Config.librariesAskedFor(*Options)}, Scan);
     if (!Build)
       return Build.takeError();
     const auto Same = llvm::find_if(Builds, [&](const auto &Each) {
@@ -199,13 +189,19 @@ Error Planner::forEachBuild(
 
 Error Planner::add(const std::string &File) {
   return forEachBuild(File, [&](Job Task, const BuildFlags &Flags) -> Error {
-    const bool UsesCuda =
-        !Task.MayBePlain ||
-        ((isWanted(File) || Planned.IsWhole) && Scan.of(Task.Build).useCuda());
+    // A library's C++ mostly reaches CUDA only under a switch that is off.
+    const bool IsLibrarys =
+        Task.MayBePlain && Task.IsGuessed &&
+        llvm::any_of(Folders, [&](const std::string &Folder) {
+          return isVendored(llvm::sys::path::parent_path(File), Folder, Folder);
+        });
+    const bool UsesCuda = !Task.MayBePlain ||
+                          (!IsLibrarys && (isWanted(File) || Planned.IsWhole) &&
+                           Scan.of(Task.Build).useCuda());
     if (!UsesCuda || !isWanted(File)) {
       Planned.IsWhole &= !UsesCuda;
       Planned.Unchecked.push_back(Task.Build);
-      if (isWanted(File) && !Task.Unit.empty())
+      if (isWanted(File) && !IsLibrarys && !Task.Unit.empty())
         Plain.emplace(Planned.Unchecked.size() - 1, std::move(Task));
       return Error::success();
     }
@@ -213,7 +209,9 @@ Error Planner::add(const std::string &File) {
     if (!Task.Build.IsCuda || !Scan.of(Task.Build).TestsSide)
       return Error::success();
     Expected<Command> Device =
-        commandFor(File, Flags, rootToSearch(File), Pass::Device);
+        Maker->make({File, Flags, rootToSearch(File),
+                     Config.librariesAskedFor(Task.Options), Pass::Device},
+                    Scan);
     if (!Device)
       return Device.takeError();
     Planned.Jobs.push_back({std::move(*Device), Task.Options, Task.IsGuessed});
@@ -274,6 +272,7 @@ Expected<Project> Planner::plan() {
     return Failure;
   if (!Listed && Wanted.Paths.empty())
     Folders.push_back(absolutePath("."));
+  Maker.emplace(Wanted.CudaPath, Folders);
 
   Planned.DatabasePath = Listed ? Listed->path() : "";
   Planned.IsWhole =
@@ -309,24 +308,6 @@ Expected<Project> Planner::plan() {
 }
 
 } // namespace
-
-Expected<BuildFlags> flagsFor(StringRef File, const CompileCommand *Entry,
-                              ArrayRef<std::string> Given,
-                              const tidy::ClangTidyOptions &Options) {
-  const std::vector<std::string> None;
-  BuildFlags Flags{Entry ? Entry->Directory : absolutePath(".")};
-  Error Failure = Flags.readNvcc(Options.ExtraArgsBefore.value_or(None));
-  if (!Failure)
-    Failure =
-        Entry ? Flags.readCommand(Entry->CommandLine) : Flags.readNvcc(Given);
-  if (Entry && Entry->Filename != File)
-    Flags.IsCuda.reset();
-  if (!Failure)
-    Failure = Flags.readNvcc(Options.ExtraArgs.value_or(None));
-  if (Failure)
-    return llvm::createFileError(File, std::move(Failure));
-  return Flags;
-}
 
 Expected<Project> Project::open(const Request &Wanted, Configuration &Config) {
   return std::make_shared<Planner>(Wanted, Config)->plan();

@@ -4,7 +4,6 @@
 
 #include "tool/driver/program/Neighbours.h"
 #include "tool/driver/project/Configuration.h"
-#include "clang/Tooling/CompilationDatabase.h"
 
 namespace clang::cudatidy {
 
@@ -18,6 +17,8 @@ struct Request {
   std::string CudaPath;
   /// Each file is checked with no knowledge of the others.
   bool IsSingleFile = false;
+  /// A saved log of a build, which takes the place of a database.
+  std::string BuildLog;
 };
 
 struct Project {
@@ -39,12 +40,5 @@ struct Project {
   /// Its arguments have to outlive it.
   static Expected<Project> open(const Request &Wanted, Configuration &Config);
 };
-
-/// The flags of Entry, which may be another file's, or else the Given ones,
-/// between the extra arguments of the options.
-Expected<BuildFlags> flagsFor(StringRef File,
-                              const tooling::CompileCommand *Entry,
-                              ArrayRef<std::string> Given,
-                              const tidy::ClangTidyOptions &Options);
 
 } // namespace clang::cudatidy

@@ -29,7 +29,7 @@ void Demand::markStale(Linked &Unit) {
 void Demand::need(Linked &Unit) {
   Needed.insert(&Unit);
   if (!Unit.Result || (Unit.IsCalled && !Unit.Result->OffersFunctions &&
-                       Unit.Result->Outcome != Status::Failed))
+                       !Unit.Result->isUnread()))
     markStale(Unit);
 }
 

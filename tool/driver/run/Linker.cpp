@@ -66,7 +66,7 @@ void Linker::chooseHolder(const Question &Asked, Reply &Made) const {
   Reply Agreed{Made.Candidates};
   for (Linked *Each : ArrayRef(Made.Candidates).take_front(Heard)) {
     const Exported *Offered = exportOf(*Each, Asked.Key);
-    if (Each->Result->Outcome == Status::Failed ||
+    if (Each->Result->isUnread() ||
         (Offered && (Offered->Kind != Kind.value_or(Offered->Kind) ||
                      !matters(Offered->Kind, Asked)))) {
       Made.Candidates = {Each};
@@ -95,7 +95,7 @@ Linker::Reply Linker::choose(Linked &Asker, const Question &Asked) {
     chooseHolder(Asked, Made);
   // One that could not be read may have anything in it.
   else if (llvm::all_of(Made.Candidates, [](const Linked *Each) {
-             return Each->Result && Each->Result->Outcome != Status::Failed;
+             return Each->Result && !Each->Result->isUnread();
            }))
     chooseFunction(Asked, Made);
   return Made;

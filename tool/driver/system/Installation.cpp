@@ -51,4 +51,10 @@ void shareCacheWithCommandLine() {
       absolutePath("cuda-tidy", llvm::sys::path::parent_path(program())));
 }
 
+std::string windowsSpellingOf(StringRef Name, StringRef Folder) {
+  const std::string Known =
+      spellingOnDisk(Name, installedPath("include/windows"));
+  return Folder.empty() ? Known : spellingOnDisk(Known, Folder);
+}
+
 } // namespace clang::cudatidy

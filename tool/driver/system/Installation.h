@@ -23,4 +23,8 @@ const std::string &buildStamp();
 /// Takes on the stamp of the cuda-tidy beside this program, to read its cache.
 void shareCacheWithCommandLine();
 
+/// The name on this system of a header that code for Windows includes. That is
+/// in Folder, unless this is empty, or is one of the tool's stand-ins.
+std::string windowsSpellingOf(StringRef Name, StringRef Folder);
+
 } // namespace clang::cudatidy

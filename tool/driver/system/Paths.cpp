@@ -36,6 +36,36 @@ std::string uriOf(StringRef Path) {
   return Uri;
 }
 
+std::vector<std::string> namesInFolder(const Twine &Folder) {
+  std::vector<std::string> Names;
+  std::error_code Failure;
+  for (llvm::sys::fs::directory_iterator Entry(Folder, Failure), End;
+       Entry != End && !Failure; Entry.increment(Failure))
+    Names.push_back(llvm::sys::path::filename(Entry->path()).str());
+  llvm::sort(Names);
+  return Names;
+}
+
+std::string spellingOnDisk(StringRef Name, StringRef Folder) {
+  namespace fs = llvm::sys::fs;
+  const std::string Plain =
+      llvm::sys::path::convert_to_slash(Name, llvm::sys::path::Style::windows);
+  std::string Found;
+  for (const StringRef Part : llvm::split(Plain, '/')) {
+    const std::string Parent = (Folder + "/" + Found).str();
+    std::string Match = fs::exists(Parent + Part) ? Part.str() : "";
+    if (Match.empty())
+      for (const std::string &Each : namesInFolder(Parent))
+        if (Part.equals_insensitive(Each))
+          Match = Each;
+    if (Match.size() != Part.size())
+      return Plain;
+    Found += Match + "/";
+  }
+  Found.pop_back();
+  return Found;
+}
+
 SmallVector<StringRef> foldersAbove(StringRef Path) {
   SmallVector<StringRef> Folders;
   while (!(Path = llvm::sys::path::parent_path(Path)).empty())

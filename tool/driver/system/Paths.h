@@ -5,6 +5,7 @@
 #include "clang/Basic/LLVM.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <vector>
 
 namespace clang::cudatidy {
 
@@ -20,6 +21,13 @@ std::string relativeTo(StringRef Path, StringRef Folder);
 
 /// Path as a file URI, or as a relative one if it is relative.
 std::string uriOf(StringRef Path);
+
+/// The path in Folder that Windows would take Name for, which is as long. It is
+/// Name, with forward slashes, if there is none.
+std::string spellingOnDisk(StringRef Name, StringRef Folder);
+
+/// The names in a folder, in order. There are none if it cannot be read.
+std::vector<std::string> namesInFolder(const Twine &Folder);
 
 /// The folders above Path, nearest first.
 SmallVector<StringRef> foldersAbove(StringRef Path);

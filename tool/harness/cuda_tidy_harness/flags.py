@@ -1,9 +1,12 @@
 """Reads nvcc flags just far enough to move a program to another folder."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from .status import Trouble
 
 # The short and the long name of each flag that is looked at.
 _LONG_NAMES = {
@@ -19,17 +22,33 @@ _LONG_NAMES = {
     "-o": "--output-file",
     "-Xcompiler": "--compiler-options",
     "-Xlinker": "--linker-options",
+    "-optf": "--options-file",
 }
 _SHORT_NAMES = {long: short for short, long in _LONG_NAMES.items()}
 _BINARIES = (".a", ".o", ".so")
 
 
-def _pairs(words: Sequence[str]) -> Iterator[tuple[str, str]]:
+def _words_in(name: str, outer: Sequence[str]) -> list[str]:
+    if name in outer:
+        raise Trouble(f"the options file '{name}' includes itself")
+    try:
+        return shlex.split(os.fsdecode(Path(name).read_bytes()))
+    except (OSError, ValueError) as error:
+        raise Trouble(
+            f"cannot read the options file '{name}': {error}") from error
+
+
+def _pairs(words: Sequence[str],
+           outer: Sequence[str] = ()) -> Iterator[tuple[str, str]]:
     """Each known flag by its short name, and any other word under ''."""
     rest = iter(words)
     for word in rest:
         name, equals, value = word.partition("=")
         name = _SHORT_NAMES.get(name, name)
+        if name == "-optf":
+            for file in (value if equals else next(rest, "")).split(","):
+                yield from _pairs(_words_in(file, outer), [*outer, file])
+            continue
         if name in _LONG_NAMES:
             yield name, value if equals else next(rest, "")
             continue

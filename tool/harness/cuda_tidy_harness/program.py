@@ -24,9 +24,10 @@ _RESPELLED = {
     "-D__CUDACC_RDC__": [_RELOCATABLE],
     "-D__CUDACC_RELAXED_CONSTEXPR__": ["--expt-relaxed-constexpr"],
     "-DCUDA_API_PER_THREAD_DEFAULT_STREAM": ["--default-stream=per-thread"],
-    "-fopenmp": [_OPENMP],
+    "-D_OPENMP=201511": [_OPENMP],
 }
-_FOR_HOST_COMPILER = ("-m", "-pthread", "-fsigned-char", "-funsigned-char")
+_FOR_HOST_COMPILER = ("-m", "-pthread", "-fsigned-char", "-funsigned-char",
+                      "-idirafter")
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Program:
 def _as_nvcc(exported: Sequence[str]) -> Iterator[str]:
     """Leaves out what cuda-tidy adds to make Clang pass for nvcc."""
     own = tuple(os.path.dirname(word) for word in exported
-                if word.endswith("/cuda_tidy_prelude.h"))
+                if os.path.basename(word).startswith("cuda_tidy_"))
     for word, following in zip(exported, exported[1:]):
         if word in _RESPELLED:
             yield from _RESPELLED[word]

@@ -2,22 +2,11 @@
 
 #pragma once
 
-// These decide once which compiler reads them, and must know it for Clang.
-#if __has_include(<nv/target>)
-#include <nv/target>
-#endif
-#if __has_include(<cuda/std/__cccl/compiler.h>)
-#include <cuda/std/__cccl/compiler.h>
-#endif
+#include "nvcc_macros.h"
 
 // Clang's wrapper leaves it empty, which `#if` rejects.
 #undef __CUDACC__
 #define __CUDACC__ 1
-#define __NVCC__ 1
-#define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
-#define __CUDACC_VER_BUILD__ 0
-#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
-#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
 #if CUDA_VERSION >= 12080
 #define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
 #endif

@@ -1,4 +1,4 @@
-// Works out, from a project's files alone, the flags that its build would give.
+// Finds a project's own include folders, where no build names them.
 
 #pragma once
 
@@ -6,16 +6,11 @@
 
 namespace clang::cudatidy {
 
-/// The language of File and its C++ standard, as far as its text and the build
-/// scripts in Root show them. Flags that are already set stay.
-void guessLanguage(BuildFlags &Flags, StringRef File, StringRef Root);
-
-/// Finds the project's own include folders.
 class HeaderSearch {
 public:
   /// Adds a folder in Root for each header that Build would not find. Of
-  /// several headers with one name, it takes the nearest that does not belong
-  /// to another program. It also sets the project's switch for CUDA.
+  /// several headers with one name it takes the nearest, and never one that
+  /// belongs to another program.
   void complete(Command &Build, const std::string &Root, IncludeScan &Scan);
 
 private:
@@ -23,12 +18,17 @@ private:
   using Index = llvm::StringMap<std::vector<std::string>>;
 
   const Index &indexOf(const std::string &Root);
-  bool isInstalled(const IncludeScan::Directive &Include, const Command &Build);
+  bool isInstalled(StringRef Name, bool IsQuoted, const Command &Build);
   bool holdsProgram(StringRef Folder);
+  bool isForeign(StringRef Folder, StringRef File);
+  bool wouldShadow(StringRef Folder, const Command &Build);
+  std::string bestFolder(const IncludeScan::Lookup &Wanted,
+                         const Command &Build, const std::string &Root);
 
   std::map<std::string, Index> Indexes;
   llvm::StringMap<bool> Existing;
   llvm::StringMap<bool> Programs;
+  llvm::StringMap<bool> Shadowing;
 };
 
 } // namespace clang::cudatidy

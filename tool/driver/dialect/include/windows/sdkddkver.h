@@ -1,0 +1,1 @@
+// It only chooses a version of Windows.
