@@ -86,7 +86,8 @@ void Check::analyse(ASTContext &AST) {
   thread_local std::weak_ptr<Unit> Latest;
   Shared = Latest.lock();
   if (!Shared || &Shared->AST != &AST) {
-    Latest = Shared = std::make_shared<Unit>(AST, Context->getOptions());
+    Latest = Shared =
+        std::make_shared<Unit>(AST, Context->getOptions(), Owner->userFiles());
     Shared->get<Elsewhere>().Source = Owner->others();
   }
   inspect(*Shared);

@@ -27,6 +27,8 @@ public:
   virtual bool editsHeaders() const { return true; }
   /// Null if it knows of no other units.
   virtual OtherUnits *others() { return nullptr; }
+  /// The user's files that were read, if it knows them all.
+  virtual ArrayRef<FileID> userFiles() const { return {}; }
   virtual void take(Claim Share) {}
   /// Called right after the finding went to the diagnostics engine. Compile
   /// errors inside Explained are consequences of the mistake it reports.

@@ -63,7 +63,8 @@ ArrayRef<TokenSpan> Conditionals::definitions() {
   if (Definitions)
     return *Definitions;
   // A header of macros declares nothing, so the index does not list it.
-  llvm::SetVector<FileID> Files(llvm::from_range, TU.Code.files());
+  llvm::SetVector<FileID> Files(llvm::from_range, TU.Read);
+  Files.insert_range(TU.Code.files());
   for (unsigned Index = 1; Index < TU.Sources.local_sloc_entry_size(); ++Index)
     if (const SrcMgr::SLocEntry &Each = TU.Sources.getLocalSLocEntry(Index);
         Each.isFile() &&

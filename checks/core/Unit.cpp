@@ -4,9 +4,10 @@
 
 namespace clang::cudatidy {
 
-Unit::Unit(ASTContext &Context, const tidy::ClangTidyOptions &Options)
+Unit::Unit(ASTContext &Context, const tidy::ClangTidyOptions &Options,
+           ArrayRef<FileID> Read)
     : AST(Context), Sources(Context.getSourceManager()), Code(Context),
-      Raw(Sources, Context.getLangOpts()), Options(Options) {}
+      Raw(Sources, Context.getLangOpts()), Read(Read), Options(Options) {}
 
 StringRef Unit::setting(StringRef Name) const {
   assert(llvm::is_contained(SettingNames, Name) && "add it to Settings.h");

@@ -14,12 +14,15 @@ using llvm::formatv;
 
 class Unit {
 public:
-  Unit(ASTContext &Context, const tidy::ClangTidyOptions &Options);
+  Unit(ASTContext &Context, const tidy::ClangTidyOptions &Options,
+       ArrayRef<FileID> Read = {});
 
   ASTContext &AST;
   const SourceManager &Sources;
   const UserCode Code;
   Tokens Raw;
+  /// The user's files that the host knows of, precompiled ones included.
+  ArrayRef<FileID> Read;
 
   /// The one Facts object of this unit, built from it on first use.
   template <typename Facts> Facts &get() {

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
+CHEAP_CHECK = "misc-unused-alias-decls"
 FINDING = re.compile(
     r"([^/\n]+:\d+:\d+): (?:warning|error): .* "
     r"\[((?:cuda|cudapolicy|thrust)-[\w-]+)")
@@ -21,7 +22,8 @@ class Measurement:
     seconds: float
     # The peak resident size of the largest single process.
     megabytes: float
-    findings: frozenset[tuple[str, str]]
+    # None for a run with none of cuda-tidy's checks.
+    findings: frozenset[tuple[str, str]] | None
 
 
 def measure(*command: str | Path) -> Measurement:
@@ -47,23 +49,30 @@ def median(runs: list[Measurement]) -> Measurement:
 
 @dataclass(frozen=True)
 class Linters:
-    checks: str
+    # With none, cuda-tidy has its default checks and clang-tidy a cheap one.
+    checks: str | None
     jobs: int
 
     def cuda_tidy(self, database: Path, *arguments: str | Path) -> Measurement:
+        checks = [f"--checks={self.checks}"] if self.checks else []
         return measure(BUILD / "bin/cuda-tidy", "-p", database, "--quiet",
-                       f"-j{self.jobs}", f"--checks={self.checks}", *arguments)
+                       f"-j{self.jobs}", *checks, *arguments)
 
     def clang_tidy(self, database: Path, files: list[Path]) -> Measurement:
         """One process a file, as run-clang-tidy does."""
+        checks = ([f"--load={BUILD}/lib/libCudaTidyPlugin.so",
+                   f"--checks={self.checks}"] if self.checks
+                  else [f"--checks=-*,{CHEAP_CHECK}"])
+
         def check(file: Path) -> Measurement:
             return measure(
-                "clang-tidy-22", "-load", BUILD / "lib/libCudaTidyPlugin.so",
-                "-p", database, "--quiet", f"--checks={self.checks}", file)
+                "clang-tidy-22", "-p", database, "--quiet", *checks, file)
 
         start = time.perf_counter()
         with ThreadPoolExecutor(self.jobs) as pool:
             runs = list(pool.map(check, files))
+        findings = frozenset(
+            found for each in runs for found in each.findings or ())
         return Measurement(
             time.perf_counter() - start, max(each.megabytes for each in runs),
-            frozenset(found for each in runs for found in each.findings))
+            findings if self.checks else None)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shlex
 import shutil
 from dataclasses import dataclass, replace
@@ -103,15 +104,19 @@ def default_commands(folder: Path, files: list[Path]) -> list[Command]:
 def relocated_commands(database: Path, original: Path, folder: Path,
                        files: list[Path]) -> list[Command]:
     """The database's commands for `files`, which are copies in `folder`."""
+    def moved(word: str) -> str:
+        return re.sub(rf"{re.escape(str(original))}(?=/|$)",
+                      lambda _: str(folder), word)
+
     commands = {}
     for entry in json.loads(database.read_text()):
         directory = Path(entry["directory"])
         source = (directory / entry["file"]).resolve()
         words = entry.get("arguments") or shlex.split(entry["command"])
-        flags = [word for word in words if Path(word).name != source.name]
+        flags = [moved(word) for word in words if Path(word).name != source.name]
         if source.is_relative_to(original):
             file = folder / source.relative_to(original)
-            commands[file] = Command(directory, file, flags)
+            commands[file] = Command(Path(moved(f"{directory}")), file, flags)
     return [commands[file] for file in files if file in commands]
 
 

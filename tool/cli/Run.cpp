@@ -16,7 +16,9 @@ static std::string counted(size_t Count, StringRef One, StringRef Many) {
 }
 
 static StringRef describe(Route Way) {
-  return Way == Route::Cached         ? "cached"
+  return Way == Route::Cached ? "cached"
+         : Way == Route::ProjectHeader
+             ? "parsed with a shared header, and one of the project's"
          : Way == Route::SharedHeader ? "parsed with a shared header"
                                       : "parsed alone";
 }

@@ -38,6 +38,11 @@ Kernels::Kernels(Unit &TU) : TU(TU) {
       Functions.push_back(Function);
   for (const LaunchUse &Start : TU.get<MemoryFacts>().Launches) {
     const FunctionDecl *Kernel = definitionOf(Start.Site.Callee);
+    if (!Kernel->isDefined() && patternOf(Kernel)->isDefined() &&
+        Kernel->getTemplateSpecializationKind() == TSK_ImplicitInstantiation) {
+      TU.get<Limits>().note(Limit::Instances, Kernel, Kernel->getLocation());
+      continue;
+    }
     if (!Kernel->isDefined())
       Borrowed.insert(Kernel);
     if (!Kernel->isDefined() || Launches.contains(Kernel))

@@ -24,6 +24,10 @@ const Answer *Elsewhere::askAbout(const FunctionDecl *Function,
   if (const StandIn *Made = standIn(Function))
     return ask({Question::About::Export, Prefix.str() + keyOf(Function), "",
                 Made->Definer});
+  // The body of an instance that was over budget is not in another unit either.
+  if (Function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
+      patternOf(Function)->isDefined())
+    return nullptr;
   if (Function->isDefined() || !Function->isExternallyVisible() ||
       Function->isInlined() || Function->isTemplated() ||
       Function->isInvalidDecl() || !TU.isUsers(Function->getLocation()))

@@ -3,6 +3,7 @@
 #include "tool/driver/system/Installation.h"
 #include "tool/driver/system/Paths.h"
 #include "llvm/Support/CachePruning.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -54,6 +55,12 @@ std::string Cache::digest(StringRef Bytes) {
 std::string Cache::pathOf(StringRef Key) const {
   // pruneCache removes only the files with this prefix.
   return (Folder + "/llvmcache-" + Key).str();
+}
+
+std::string Cache::unusedPath(StringRef Extension) const {
+  return pathOf(keyOf(llvm::sys::Process::getProcessId(),
+                      llvm::sys::Process::GetRandomNumber()) +
+                Extension.str());
 }
 
 void Cache::touch(const std::string &Path) {

@@ -32,6 +32,8 @@ public:
   void put(StringRef Key, const auto &Value) { write(Key, pack(Value)); }
 
   std::string pathOf(StringRef Key) const;
+  /// For a file that must not replace one which another run is reading.
+  std::string unusedPath(StringRef Extension) const;
   /// Marks the entry at Path as just used.
   static void touch(const std::string &Path);
 

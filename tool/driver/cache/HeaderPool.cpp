@@ -16,7 +16,7 @@ static bool looksLikeSetting(StringRef Macro) {
 
 void HeaderPool::adopt(const std::string &Key, SharedHeader Header) {
   std::vector<std::string> Inputs{Store.putInputs(Header.Inputs)};
-  Ready[Key] = {std::make_shared<SharedHeader>(std::move(Header)),
+  Ready[Key] = {std::make_shared<SharedHeader>(std::move(Header)), nullptr,
                 std::move(Inputs)};
 }
 

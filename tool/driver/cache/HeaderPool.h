@@ -11,7 +11,8 @@ namespace clang::cudatidy {
 
 class HeaderPool {
 public:
-  HeaderPool(Cache &Store, Workers &Crew) : Store(Store), Crew(Crew) {}
+  HeaderPool(Cache &Store, Workers &Crew, IncludeScan &Scan)
+      : Store(Store), Crew(Crew), Scan(Scan) {}
 
   /// The header for each command.
   std::vector<Sharing> provide(ArrayRef<const Command *> Builds);
@@ -39,7 +40,7 @@ private:
 
   Cache &Store;
   Workers &Crew;
-  IncludeScan Scan;
+  IncludeScan &Scan;
   std::map<std::string, Sharing> Ready;
   std::map<std::pair<std::string, std::string>, Probe> Probed;
 };

@@ -6,7 +6,6 @@
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 #include <set>
 
@@ -94,10 +93,8 @@ private:
 
   void EndSourceFileAction() override {
     Recorder->finish(Build);
-    for (const auto &Entry :
-         getCompilerInstance().getPreprocessor().getIdentifierTable())
-      Header.Identifiers.push_back(SharedHeader::hashOf(Entry.getKey()));
-    llvm::sort(Header.Identifiers);
+    Header.Identifiers = SharedHeader::hashesOf(
+        getCompilerInstance().getPreprocessor().getIdentifierTable());
     llvm::sort(Header.Spellings);
     Header.Spellings.erase(llvm::unique(Header.Spellings),
                            Header.Spellings.end());
@@ -114,6 +111,15 @@ uint32_t SharedHeader::hashOf(StringRef Text) {
   return static_cast<uint32_t>(llvm::xxh3_64bits(Text));
 }
 
+std::vector<uint32_t> SharedHeader::hashesOf(const IdentifierTable &Names) {
+  std::vector<uint32_t> Hashes;
+  Hashes.reserve(Names.size());
+  for (const auto &Entry : Names)
+    Hashes.push_back(hashOf(Entry.getKey()));
+  llvm::sort(Hashes);
+  return Hashes;
+}
+
 bool SharedHeader::covers(const std::string &Name) const {
   return llvm::binary_search(Spellings, Name) ||
          llvm::is_contained(Asked, Name);
@@ -127,11 +133,7 @@ SharedHeader SharedHeader::build(Command Build, std::vector<std::string> Names,
                                  const Cache &Store) {
   constexpr int Attempts = 3;
   Build.File = UnionPath;
-  // Other runs may still be reading an earlier header for these flags.
-  const std::string Output =
-      Store.pathOf(Cache::keyOf(llvm::sys::Process::getProcessId(),
-                                llvm::sys::Process::GetRandomNumber()) +
-                   ".pch");
+  const std::string Output = Store.unusedPath(".pch");
   SharedHeader Header{Names};
   for (int Attempt = 0; Attempt < Attempts; ++Attempt) {
     Header = {Header.Asked};

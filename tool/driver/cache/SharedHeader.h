@@ -8,6 +8,7 @@
 
 #include "tool/driver/cache/Cache.h"
 #include "tool/driver/command/Command.h"
+#include "clang/Basic/IdentifierTable.h"
 
 namespace clang::cudatidy {
 
@@ -45,6 +46,7 @@ struct SharedHeader {
   std::vector<Input> Inputs;
 
   static uint32_t hashOf(StringRef Text);
+  static std::vector<uint32_t> hashesOf(const IdentifierTable &Names);
   bool covers(const std::string &Name) const;
   /// Whether a macro of this name could change the header. It may err on the
   /// side of yes.
@@ -55,10 +57,14 @@ struct SharedHeader {
                             const Cache &Store);
 };
 
+struct ProjectHeader;
+
 /// A shared header, as one file is offered it.
 struct Sharing {
   /// Null for a file that is parsed alone.
   std::shared_ptr<const SharedHeader> Header;
+  /// What the file opens with, on top of that. It may be null.
+  std::shared_ptr<const ProjectHeader> Own;
   /// The cache's keys for all that the header's fitness depends on.
   std::vector<std::string> Inputs;
   /// The names in its #includes that the file's own folders answer differently.

@@ -15,6 +15,37 @@ SharingGuard::SharingGuard(const Sharing &Offer, Preprocessor &PP)
   replay(Header.Forced);
 }
 
+SharingGuard::Progress SharingGuard::suspend() {
+  for (const auto &[Macro, Info] : std::exchange(Hidden, {}))
+    if (!Macro->hasMacroDefinition())
+      PP.appendDefMacroDirective(Macro, Info);
+  Progress SoFar{Included};
+  for (const IdentifierInfo *Macro : Changed)
+    SoFar.Changed.push_back(Macro->getName().str());
+  return SoFar;
+}
+
+void SharingGuard::resume(const Progress &SoFar) {
+  for (const uint32_t Position : SoFar.Included)
+    reveal(Position);
+  for (const std::string &Macro : SoFar.Changed)
+    Changed.insert(PP.getIdentifierInfo(Macro));
+}
+
+/// The name of a macro with parameters is free for other things, as in
+/// `template <int MAX>`.
+static bool hasUseOf(StringRef Macro, bool HasParameters,
+                     const std::string &Text) {
+  const std::vector<StringRef> Words = spellingsIn(Text);
+  for (size_t At = 0; At < Words.size(); ++At)
+    if (Words[At] == Macro &&
+        (!HasParameters || At < 2 || At + 1 == Words.size() ||
+         Words[At + 1] == "(" || Words[At - 1] == "(" ||
+         Words[At - 1] == "defined" || Words[At - 2] == "#"))
+      return true;
+  return false;
+}
+
 bool SharingGuard::mayReadDifferently(StringRef Path) const {
   if (Changed.empty() && Shadowed.empty())
     return false;
@@ -26,8 +57,9 @@ bool SharingGuard::mayReadDifferently(StringRef Path) const {
   // Lexing is slower than searching, so it only weeds out comments and parts
   // of longer names.
   return llvm::any_of(Changed, [&](const IdentifierInfo *Macro) {
+    const MacroInfo *Info = PP.getMacroInfo(Macro);
     return StringRef(Text).contains(Macro->getName()) &&
-           llvm::is_contained(spellingsIn(Text), Macro->getName());
+           hasUseOf(Macro->getName(), Info && Info->isFunctionLike(), Text);
   });
 }
 
@@ -132,6 +164,7 @@ void SharingGuard::InclusionDirective(SourceLocation, const Token &, StringRef,
       Positions.find(PP.getFileManager().getCanonicalName(*File));
   if (Known == Positions.end() || Visible.test(Known->second))
     return;
+  Included.push_back(Known->second);
   reveal(Known->second);
   llvm::erase_if(Hidden, [&](const auto &Each) {
     const auto [Macro, Info] = Each;

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "tool/driver/cache/SharedHeader.h"
-#include "tool/driver/parse/Analysis.h"
+#include "tool/driver/parse/Reading.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -19,6 +19,15 @@ class SharingGuard : public PPCallbacks {
 public:
   SharingGuard(const Sharing &Offer, Preprocessor &PP);
 
+  /// What it has seen of a header that is to be precompiled.
+  struct Progress {
+    std::vector<uint32_t> Included;
+    std::vector<std::string> Changed;
+  };
+
+  /// Also puts back the macros that it has hidden.
+  Progress suspend();
+  void resume(const Progress &SoFar);
   /// Whether sharing made no difference. Call it at the end of the file.
   bool approves(ASTContext &AST);
 
@@ -64,6 +73,8 @@ private:
   llvm::StringMap<unsigned> Positions;
   /// For each of the header's files, whether this file has included it yet.
   llvm::BitVector Visible;
+  /// Those that the user's files brought in, in order.
+  std::vector<uint32_t> Included;
   /// What the visible files, in this file's order, leave each macro as.
   llvm::DenseMap<uint64_t, uint32_t> MacroValues;
   /// The user's macros whose names occur in the header.
@@ -72,26 +83,6 @@ private:
   bool IsSame = true;
 };
 
-/// A shared header under guard, for one parse.
-class GuardedHeader : public Preloaded {
-public:
-  explicit GuardedHeader(const Sharing &Offer) : Offer(Offer) {}
-
-  std::string precompiledFile() const override {
-    return Offer.Header->Precompiled.Path;
-  }
-  void watch(Preprocessor &PP) override {
-    auto Owned = std::make_unique<SharingGuard>(Offer, PP);
-    Guard = Owned.get();
-    PP.addPPCallbacks(std::move(Owned));
-  }
-  bool madeNoDifference(ASTContext &AST) override {
-    return Guard->approves(AST);
-  }
-
-private:
-  const Sharing &Offer;
-  SharingGuard *Guard = nullptr;
-};
+CUDA_TIDY_FIELDS(SharingGuard::Progress, Included, Changed)
 
 } // namespace clang::cudatidy

@@ -8,12 +8,21 @@ namespace {
 
 /// Where a header comes from. The lower, the less its order matters.
 enum class Provider : uint8_t {
-  /// The compiler, the C++ library and CUDA, which suit any order.
+  /// The compiler, the standard libraries and CUDA, which suit any order.
   Toolchain,
-  /// The default folders, where the C library is.
+  /// The default folders, where the rest of the C library is.
   System,
   Other,
 };
+
+bool isStandardCHeader(StringRef Name) {
+  return Name.consume_back(".h") &&
+         llvm::is_contained({"assert", "ctype", "errno", "fenv", "inttypes",
+                             "limits", "locale", "math", "setjmp", "signal",
+                             "stdint", "stdio", "stdlib", "string", "time",
+                             "uchar", "wchar", "wctype"},
+                            Name);
+}
 
 std::vector<Provider> providersOf(const SharedHeader &Header,
                                   const Command &Build) {
@@ -29,7 +38,8 @@ std::vector<Provider> providersOf(const SharedHeader &Header,
     auto Holds = [&](StringRef Folder) { return isWithin(File.Path, Folder); };
     if (llvm::any_of(Toolchain, Holds) || Path.contains("/include/c++/") ||
         (Path.consume_front("/usr/include/") &&
-         (isCudaHeader(Path) || Path.contains("/c++/"))))
+         (isCudaHeader(Path) || isStandardCHeader(Path) ||
+          Path.contains("/c++/"))))
       Providers.push_back(Provider::Toolchain);
     else
       Providers.push_back(llvm::any_of(Others, Holds) ? Provider::Other
@@ -65,18 +75,20 @@ void StepRecorder::InclusionDirective(SourceLocation, const Token &,
   if (!File)
     return;
   Header.Spellings.push_back(Name.str());
-  Events.push_back({Owners.back(), {Step::Kind::Include, positionOf(*File)}});
+  note({Step::Kind::Include, positionOf(*File)});
 }
 
 void StepRecorder::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                                     SrcMgr::CharacteristicKind, FileID,
                                     SourceLocation) {
   if (Reason == LexedFileChangeReason::ExitFile)
-    return Owners.pop_back();
+    return Open.pop_back();
   const auto Entry = PP.getSourceManager().getFileEntryRefForID(File);
-  Owners.push_back(!Entry                          ? NoFile
-                   : Entered.insert(*Entry).second ? positionOf(*Entry)
-                                                   : Owners.back());
+  if (!Entry)
+    return Open.push_back({});
+  const unsigned Position = positionOf(*Entry);
+  Open.push_back(
+      {Position, Entered.insert(*Entry).second ? Position : Open.back().Owner});
 }
 
 void StepRecorder::HasInclude(SourceLocation, StringRef Name, bool,
@@ -89,14 +101,14 @@ void StepRecorder::set(const Token &Name, uint32_t Value) {
   const IdentifierInfo *Macro = Name.getIdentifierInfo();
   Values[Macro] = Value;
   LastReaders.erase(Macro);
-  Events.push_back({Owners.back(), {Step::Kind::SetMacro, 0, Value}, Macro});
+  note({Step::Kind::SetMacro, 0, Value}, Macro);
 }
 
 void StepRecorder::read(const IdentifierInfo *Name) {
-  const auto [Last, IsFirst] = LastReaders.try_emplace(Name, Owners.back());
-  if (IsFirst || std::exchange(Last->second, Owners.back()) != Owners.back())
-    Events.push_back(
-        {Owners.back(), {Step::Kind::ReadMacro, 0, Values.lookup(Name)}, Name});
+  const unsigned Owner = Open.back().Owner;
+  const auto [Last, IsFirst] = LastReaders.try_emplace(Name, Owner);
+  if (IsFirst || std::exchange(Last->second, Owner) != Owner)
+    note({Step::Kind::ReadMacro, 0, Values.lookup(Name)}, Name);
 }
 
 void StepRecorder::MacroDefined(const Token &Name,
@@ -166,24 +178,26 @@ void StepRecorder::Elif(SourceLocation Loc, SourceRange Condition,
 
 void StepRecorder::finish(const Command &Build) {
   const std::vector<Provider> Providers = providersOf(Header, Build);
-  llvm::DenseMap<const IdentifierInfo *, llvm::SmallSetVector<unsigned, 2>>
+  llvm::DenseMap<const IdentifierInfo *,
+                 llvm::SmallSetVector<std::pair<unsigned, unsigned>, 2>>
       Setters;
   for (const Event &Each : Events)
-    if (Each.Taken.Does == Step::Kind::SetMacro && Each.File != NoFile)
-      Setters[Each.Macro].insert(Each.File);
+    if (Each.Taken.Does == Step::Kind::SetMacro && Each.In.Owner != NoFile)
+      Setters[Each.Macro].insert({Each.In.File, Each.In.Owner});
 
   // Whether another header sets the macro, and their order may matter.
   auto IsHandedOver = [&](const Event &Each) {
     const auto Found = Setters.find(Each.Macro);
-    if (Found == Setters.end() || Each.File == NoFile)
+    if (Found == Setters.end() || Each.In.Owner == NoFile)
       return false;
-    return llvm::any_of(Found->second, [&](unsigned Setter) {
+    return llvm::any_of(Found->second, [&](const auto &Setter) {
+      const auto [File, Owner] = Setter;
       // The C library's headers agree among themselves by reserved names.
       if (Each.Macro->getName().starts_with("_") &&
-          Providers[Setter] != Provider::Other)
+          Providers[File] != Provider::Other)
         return false;
-      return Setter != Each.File &&
-             std::max(Providers[Setter], Providers[Each.File]) !=
+      return Owner != Each.In.Owner &&
+             std::max(Providers[File], Providers[Each.In.File]) !=
                  Provider::Toolchain;
     });
   };
@@ -200,7 +214,8 @@ void StepRecorder::finish(const Command &Build) {
         continue;
       Each.Taken.Subject = SharedHeader::hashOf(Each.Macro->getName());
     }
-    (Each.File == NoFile ? Header.Forced : Header.Files[Each.File].Steps)
+    (Each.In.Owner == NoFile ? Header.Forced
+                             : Header.Files[Each.In.Owner].Steps)
         .push_back(Each.Taken);
   }
   for (const IdentifierInfo *Macro : Followed)

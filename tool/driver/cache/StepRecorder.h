@@ -21,8 +21,15 @@ private:
   /// Stands for the command, which is in no file.
   static constexpr unsigned NoFile = ~0U;
 
+  struct OpenFile {
+    unsigned File = NoFile;
+    /// The file that answers for it. One that is read again may do other things
+    /// this time, and only the file that had it read gets those.
+    unsigned Owner = NoFile;
+  };
+
   struct Event {
-    unsigned File;
+    OpenFile In;
     Step Taken;
     /// Null for an include.
     const IdentifierInfo *Macro = nullptr;
@@ -57,6 +64,9 @@ private:
             SourceLocation) override;
 
   unsigned positionOf(FileEntryRef File);
+  void note(Step Taken, const IdentifierInfo *Macro = nullptr) {
+    Events.push_back({Open.back(), Taken, Macro});
+  }
   void set(const Token &Name, uint32_t Value);
   void read(const IdentifierInfo *Name);
 
@@ -64,9 +74,7 @@ private:
   SharedHeader &Header;
   llvm::DenseMap<FileEntryRef, unsigned> Positions;
   llvm::DenseSet<FileEntryRef> Entered;
-  /// The file that answers for each open one. A file that is read again may do
-  /// other things this time, and only the one that had it read gets those.
-  SmallVector<unsigned> Owners{NoFile};
+  SmallVector<OpenFile> Open{{NoFile, NoFile}};
   std::vector<Event> Events;
   llvm::DenseMap<const IdentifierInfo *, uint32_t> Values;
   /// The file that read each name last, since the name was set.

@@ -103,8 +103,11 @@ llvm::Error BuildFlags::readHost(ArrayRef<std::string> Arguments) {
   if (!Expanded)
     return Expanded.takeError();
   SmallVector<const char *> Words;
+  // Clang is slow to look up warnings, and builds have many.
   for (const std::string &Each : *Expanded)
-    Words.push_back(Each.c_str());
+    if (!Each.starts_with("-W") ||
+        (!Words.empty() && StringRef(Words.back()).starts_with("-X")))
+      Words.push_back(Each.c_str());
   unsigned MissingIndex = 0;
   unsigned MissingCount = 0;
   for (const llvm::opt::Arg *Argument :

@@ -3,14 +3,10 @@
 #include "checks/core/Dumps.h"
 #include "checks/core/Limits.h"
 #include "checks/core/linking/Elsewhere.h"
-#include "tool/driver/dialect/Insertions.h"
-#include "tool/driver/dialect/Respelling.h"
-#include "tool/driver/parse/Compiler.h"
 #include "tool/driver/parse/DeviceSide.h"
 #include "tool/driver/parse/Gaps.h"
-#include "tool/driver/system/Workers.h"
+#include "tool/driver/parse/KernelInstances.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace clang::cudatidy {
@@ -25,7 +21,9 @@ public:
 
   std::vector<Location> Explained;
   OtherUnits *Others = nullptr;
+  ArrayRef<FileID> Files;
 
+  ArrayRef<FileID> userFiles() const override { return Files; }
   OtherUnits *others() override { return Others; }
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -58,54 +56,6 @@ private:
   bool IsSuppressed = false;
 };
 
-/// Adds a watcher, which the preprocessor then owns.
-template <typename Watcher>
-Watcher *watch(Preprocessor &PP, auto &...Arguments) {
-  auto Owned = std::make_unique<Watcher>(Arguments...);
-  Watcher *Added = Owned.get();
-  PP.addPPCallbacks(std::move(Owned));
-  return Added;
-}
-
-/// What the user's files turn out to include.
-class IncludeLog : public PPCallbacks {
-public:
-  explicit IncludeLog(const SourceManager &Sources) : Sources(Sources) {}
-
-  std::vector<FileEntryRef> UserFiles;
-  bool HasCuda = false;
-
-private:
-  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
-                          CharSourceRange, OptionalFileEntryRef, StringRef,
-                          StringRef, const Module *, bool,
-                          SrcMgr::CharacteristicKind) override {
-    HasCuda |= isCudaHeader(Name);
-  }
-
-  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
-                        SrcMgr::CharacteristicKind Kind, FileID,
-                        SourceLocation) override {
-    if (const auto Entry = Sources.getFileEntryRefForID(File);
-        Entry && Reason == LexedFileChangeReason::EnterFile &&
-        !SrcMgr::isSystem(Kind))
-      UserFiles.push_back(*Entry);
-  }
-
-  const SourceManager &Sources;
-};
-
-/// Each macro may double the one before, and fill any amount of memory.
-class ExpansionLimit : public PPCallbacks {
-  void MacroExpands(const Token &, const MacroDefinition &, SourceRange,
-                    const MacroArgs *) override {
-    if (--Left == 0)
-      abandonTask("its macros expand more often than the limit of 10 million");
-  }
-
-  unsigned Left = 10'000'000;
-};
-
 std::string finishTimeTrace() {
   SmallString<0> Trace;
   llvm::raw_svector_ostream Out(Trace);
@@ -123,54 +73,51 @@ public:
 
   FileResult Result;
   std::vector<Location> Explained;
-  /// The headers and the features that it lacks.
-  std::vector<Note> Missing;
+  Reading Read;
   bool IsTrusted = false;
   /// The files of other units that it opened, and that no finding leads into.
   llvm::StringSet<> Glanced;
 
 private:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Instance,
                                                  StringRef) override {
-    return std::make_unique<SkipsSystemBodies>();
+    auto Made = std::make_unique<KernelInstances>(Instance);
+    Kernels = Made.get();
+    return Made;
   }
 
   void ExecuteAction() override {
     CompilerInstance &Instance = getCompilerInstance();
-    Preprocessor &PP = Instance.getPreprocessor();
-    if (Task.Build.IsCuda || Instance.getLangOpts().MicrosoftExt)
-      readNvccSpellings(PP);
-    if (Task.Build.IsCuda)
-      insertWhatNvccAssumes(PP);
-    const IncludeLog &Read = *watch<IncludeLog>(PP, PP.getSourceManager());
-    watch<ExpansionLimit>(PP);
-    watch<MissingHeaders>(PP, PP.getSourceManager(), Missing);
+    Read.start(Instance, Task.Build, Clang);
     if (Headers)
-      Headers->watch(PP);
-    const DeviceSide *Device =
-        Task.Build.IsDeviceSide ? watch<DeviceSide>(PP, PP) : nullptr;
-    Clang.Errors.waiveFor(Instance);
+      Headers->watch(Instance.getPreprocessor());
     ASTFrontendAction::ExecuteAction();
 
-    llvm::append_range(Missing, removedFeaturesIn(Clang.Errors.shown()));
+    IsTrusted = !Headers || Headers->finish(Instance, Read);
+    llvm::append_range(Read.Missing, removedFeaturesIn(Clang.Errors.shown()));
     Result.IsPlain = Task.MayBePlain && !Read.HasCuda;
-    for (const FileEntryRef File : Read.UserFiles) {
-      Clang.Disk->distrustStamp(File.getName());
-      Result.UserFiles.push_back(
-          PP.getFileManager().getCanonicalName(File).str());
-    }
-    IsTrusted = !Headers || Headers->madeNoDifference(Instance.getASTContext());
-    if (IsTrusted && !Clang.Errors.fatal())
-      runChecks(Instance.getASTContext());
-    if (Device)
-      Device->sift(Result.Findings, Instance.getASTContext());
+    for (const FileID Each : Read.Files)
+      if (const auto File =
+              Instance.getSourceManager().getFileEntryRefForID(Each)) {
+        Clang.Disk->distrustStamp(File->getName());
+        Result.UserFiles.push_back(
+            Instance.getFileManager().getCanonicalName(*File).str());
+      }
+    if (!IsTrusted || Clang.Errors.fatal())
+      return;
+    runChecks(Instance.getASTContext());
+    if (Task.Build.IsDeviceSide)
+      siftDeviceSide(Result.Findings, Read, Instance.getASTContext());
+    if (!Instance.getFrontendOpts().SkipFunctionBodies)
+      Kernels->makeAll();
   }
 
   void runChecks(ASTContext &AST) {
     tidy::ClangTidyContext Tidy(std::make_unique<tidy::DefaultOptionsProvider>(
         tidy::ClangTidyGlobalOptions(), Task.Options));
     const auto Sink = std::make_shared<Collector>(Tidy, Result);
-    Sink->Others = Missing.empty() ? Part.Others : nullptr;
+    Sink->Others = Read.Missing.empty() ? Part.Others : nullptr;
+    Sink->Files = Read.Files;
     auto Options = std::make_unique<DiagnosticOptions>();
     DiagnosticsEngine Engine(DiagnosticIDs::create(), *Options, Sink.get(),
                              false);
@@ -181,14 +128,14 @@ private:
     std::vector<std::unique_ptr<Check>> Checks;
     for (const Rule *Record : allRules())
       if (Tidy.isCheckEnabled(Record->Name) &&
-          (Missing.empty() || Record->Input != Needs::AllHeaders))
+          (Read.Missing.empty() || Record->Input != Needs::AllHeaders))
         Checks.emplace_back(Check::create(*Record, &Tidy, Sink))->analyse(AST);
     Explained = std::move(Sink->Explained);
     Result.OffersFunctions = Part.OffersFunctions;
     if (Checks.empty())
       return;
     Unit &Learnt = Checks.front()->unit();
-    if (!Missing.empty())
+    if (!Read.Missing.empty())
       keepWhatIsCertain(Learnt);
     if (Task.Shows == Dump::Memory)
       Result.Dumped = dumpMemory(Learnt);
@@ -226,6 +173,7 @@ private:
   Compiler &Clang;
   Preloaded *Headers;
   Linking Part;
+  KernelInstances *Kernels = nullptr;
 };
 
 } // namespace
@@ -241,13 +189,8 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
   if (Clang.Invocation) {
     for (const auto &[Path, Text] : Texts)
       Clang.overlay(Path, Text);
-    if (Headers) {
-      PreprocessorOptions &Options = Clang.Invocation->getPreprocessorOpts();
-      Options.ImplicitPCHInclude = Headers->precompiledFile();
-      Options.DisablePCHOrModuleValidation =
-          DisableValidationForModuleKind::PCH;
-      Clang.Disk->ignore(Headers->precompiledFile());
-    }
+    if (Headers)
+      Headers->supply(Clang);
     Clang.run(Action);
   }
 
@@ -256,8 +199,8 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
     Result.Dumped = finishTimeTrace();
   std::vector<CompileError> Errors = Clang.Errors.take();
   if (Task.Build.IsDeviceSide)
-    DeviceSide::sift(Errors);
-  if (!Action.Missing.empty())
+    siftDeviceSide(Errors);
+  if (!Action.Read.Missing.empty())
     Errors.clear();
   // The user's names may clash with a header that they never included, but no
   // header is to blame for a syntax error or an unknown name.
@@ -274,9 +217,9 @@ std::optional<FileResult> analyse(const Job &Task, const Overlay &Texts,
   if (Headers && (!Action.IsTrusted || MayClash))
     return std::nullopt;
   // The other errors most likely follow from these.
-  Result.HasGaps = !Action.Missing.empty();
+  Result.HasGaps = !Action.Read.Missing.empty();
   if (Result.HasGaps)
-    Result.Errors = Action.Missing;
+    Result.Errors = Action.Read.Missing;
   else if (const std::optional<Note> &Fatal = Clang.Errors.fatal())
     Result.Errors = {*Fatal};
   Result.Outcome = Clang.Errors.fatal() || !Action.IsTrusted ? Status::Failed

@@ -3,28 +3,13 @@
 #pragma once
 
 #include "tool/driver/command/Job.h"
+#include "tool/driver/parse/Reading.h"
 #include "tool/driver/parse/Result.h"
-
-namespace clang {
-class ASTContext;
-class Preprocessor;
-} // namespace clang
 
 namespace clang::cudatidy {
 
 /// The texts that stand in for files on disk, by path.
 using Overlay = std::map<std::string, std::string>;
-
-/// System headers that were parsed beforehand, for one parse to start from.
-class Preloaded {
-public:
-  virtual ~Preloaded() = default;
-  virtual std::string precompiledFile() const = 0;
-  /// Called before the main file is read.
-  virtual void watch(Preprocessor &PP) = 0;
-  /// Whether the file would have meant the same without them.
-  virtual bool madeNoDifference(ASTContext &AST) = 0;
-};
 
 /// How a unit takes part in its program.
 struct Linking {

@@ -5,17 +5,8 @@
 
 namespace clang::cudatidy {
 
-void DeviceSide::Endif(SourceLocation Loc, SourceLocation IfLoc) {
-  const SourceManager &Sources = PP.getSourceManager();
-  if (Sources.isInSystemHeader(IfLoc))
-    return;
-  const auto [File, Offset] = Sources.getDecomposedLoc(IfLoc);
-  const StringRef Text = Sources.getBufferData(File);
-  if (Text.slice(Offset, Text.find('\n', Offset)).contains("__CUDA_ARCH__"))
-    Conditionals.emplace_back(IfLoc, Loc);
-}
-
-void DeviceSide::sift(std::vector<Finding> &Findings, ASTContext &AST) const {
+void siftDeviceSide(std::vector<Finding> &Findings, const Reading &Read,
+                    ASTContext &AST) {
   if (Findings.empty())
     return;
   const SourceManager &Sources = AST.getSourceManager();
@@ -27,9 +18,9 @@ void DeviceSide::sift(std::vector<Finding> &Findings, ASTContext &AST) const {
   };
   std::vector<Location> Kept;
   std::vector<Location> Host;
-  llvm::transform(Conditionals, std::back_inserter(Kept), Extent);
+  llvm::transform(Read.SideTests, std::back_inserter(Kept), Extent);
   const tidy::ClangTidyOptions Plain;
-  Unit TU(AST, Plain);
+  Unit TU(AST, Plain, Read.Files);
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>()) {
     if (Function->isImplicit() || !Function->doesThisDeclarationHaveABody())
       continue;
@@ -51,7 +42,7 @@ void DeviceSide::sift(std::vector<Finding> &Findings, ASTContext &AST) const {
   });
 }
 
-void DeviceSide::sift(std::vector<CompileError> &Errors) {
+void siftDeviceSide(std::vector<CompileError> &Errors) {
   // The architecture may be a guess, and a reserved name may be nvcc's own.
   if (!Errors.empty() &&
       (Errors.front().MayBeExplained || Errors.front().Places.empty() ||

@@ -6,28 +6,15 @@
 
 #pragma once
 
-#include "tool/driver/parse/CompileErrors.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/Lex/Preprocessor.h"
+#include "tool/driver/parse/Reading.h"
 
 namespace clang::cudatidy {
 
-class DeviceSide : public PPCallbacks {
-public:
-  explicit DeviceSide(const Preprocessor &PP) : PP(PP) {}
-
-  /// Drops the findings in host functions that this side reads differently,
-  /// unless they are in a conditional on __CUDA_ARCH__. Call it at the end of
-  /// the file.
-  void sift(std::vector<Finding> &Findings, ASTContext &AST) const;
-  /// Drops all errors, unless the first is one that nvcc would give too.
-  static void sift(std::vector<CompileError> &Errors);
-
-private:
-  void Endif(SourceLocation Loc, SourceLocation IfLoc) override;
-
-  const Preprocessor &PP;
-  std::vector<SourceRange> Conditionals;
-};
+/// Drops the findings in host functions that this side reads differently,
+/// unless they are in a conditional on __CUDA_ARCH__.
+void siftDeviceSide(std::vector<Finding> &Findings, const Reading &Read,
+                    ASTContext &AST);
+/// Drops all errors, unless the first is one that nvcc would give too.
+void siftDeviceSide(std::vector<CompileError> &Errors);
 
 } // namespace clang::cudatidy

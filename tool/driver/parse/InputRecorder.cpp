@@ -116,7 +116,7 @@ void InputRecorder::recordAbsence(std::string Path) {
 
 llvm::ErrorOr<vfs::Status> InputRecorder::status(const Twine &Path) {
   auto Status = ProxyFileSystem::status(Path);
-  if (Path.str() == Ignored)
+  if (llvm::is_contained(Ignored, Path.str()))
     return Status;
   if (Status)
     record(inputAt(absolute(Path), Present));
@@ -127,7 +127,7 @@ llvm::ErrorOr<vfs::Status> InputRecorder::status(const Twine &Path) {
 
 llvm::ErrorOr<std::unique_ptr<vfs::File>>
 InputRecorder::openFileForRead(const Twine &Path) {
-  if (Path.str() == Ignored)
+  if (llvm::is_contained(Ignored, Path.str()))
     return ProxyFileSystem::openFileForRead(Path);
   const std::string Whole = absolute(Path);
   // Taken first, it does not match a file that is replaced meanwhile.

@@ -38,7 +38,7 @@ public:
                                           std::error_code &Failure) override;
 
   /// Leaves a file out of the record.
-  void ignore(StringRef Path) { Ignored = Path; }
+  void ignore(StringRef Path) { Ignored.push_back(Path.str()); }
   /// Has a file compared by content even if its stamp is the same.
   void distrustStamp(StringRef Path);
   std::vector<Input> inputs() const;
@@ -50,7 +50,7 @@ private:
   void record(Input Seen);
   void recordAbsence(std::string Path);
 
-  std::string Ignored;
+  std::vector<std::string> Ignored;
   std::map<std::string, Input> Record;
 };
 

@@ -12,7 +12,7 @@ namespace clang::cudatidy {
 /// In order of badness.
 enum class Status : uint8_t { Analysed, AnalysedWithErrors, Failed };
 
-enum class Route : uint8_t { Alone, SharedHeader, Cached };
+enum class Route : uint8_t { Alone, SharedHeader, ProjectHeader, Cached };
 
 struct AskedQuestion {
   Question Asked;

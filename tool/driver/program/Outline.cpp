@@ -1,6 +1,7 @@
 #include "tool/driver/program/Outline.h"
 #include "checks/core/Tokens.h"
 #include "clang/Basic/CharInfo.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/xxhash.h"
 
 namespace clang::cudatidy {
@@ -137,12 +138,12 @@ static std::vector<StringRef> withoutDirectives(ArrayRef<StringRef> Tokens) {
 Outline::Outline(const std::string &Text) {
   const std::vector<StringRef> Tokens = spellingsIn(Text);
   OutlineReader(withoutDirectives(Tokens), *this).read();
+  llvm::DenseSet<uint64_t> Distinct;
   for (const StringRef Token : Tokens)
     if (isAsciiIdentifierStart(Token.front()))
-      Words.push_back(wordOf(Token));
+      Distinct.insert(wordOf(Token));
+  Words.assign(Distinct.begin(), Distinct.end());
   llvm::sort(Words);
-  Words.erase(llvm::unique(Words), Words.end());
-  Words.shrink_to_fit();
 }
 
 } // namespace clang::cudatidy

@@ -1,4 +1,5 @@
 #include "tool/driver/project/IncludeScan.h"
+#include "checks/core/Tokens.h"
 #include "tool/driver/system/Directives.h"
 #include "tool/driver/system/Files.h"
 #include "tool/driver/system/Paths.h"
@@ -20,6 +21,22 @@ static bool namesSystem(StringRef Word) {
       std::array{"WIN32", "WIN64", "WINDOWS", "_MSC_", "linux", "unix", "GNUC",
                  "APPLE"},
       [&](StringRef Part) { return Word.contains_insensitive(Part); });
+}
+
+/// The include guard in the text before a header's name. Nothing if there is
+/// more than that.
+static std::optional<std::string> guardIn(const std::string &Before) {
+  std::vector<StringRef> Words = spellingsIn(Before);
+  llvm::erase(Words, "#");
+  if (const auto Once = std::ranges::search(
+          Words, std::array<StringRef, 2>{"pragma", "once"}))
+    Words.erase(Once.begin(), Once.end());
+  if (Words.size() == 1)
+    return "";
+  if (Words.size() == 5 && Words[0] == "ifndef" && Words[2] == "define" &&
+      Words[1] == Words[3])
+    return Words[1].str();
+  return std::nullopt;
 }
 
 const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
@@ -51,6 +68,8 @@ const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
     if (Kind != pp_include || Words.empty())
       continue;
     const StringRef Name = Words.front();
+    if (Entry->second.Directives.empty() && !Entry->second.ComputesInclude)
+      Entry->second.OpensUnder = guardIn({Text.begin(), Name.begin()});
     const bool IsQuoted = Name.starts_with("\"");
     if (Name.size() > 2 && (IsQuoted || Name.starts_with("<")))
       Entry->second.Directives.push_back({Name.drop_front().drop_back().str(),
@@ -85,6 +104,26 @@ std::pair<StringRef, StringRef> IncludeScan::resolve(const Directive &Include,
       return {Folder, Known->second};
   }
   return {};
+}
+
+std::vector<IncludeScan::Opening> IncludeScan::openingOf(const Command &Build) {
+  std::vector<Opening> Chain{{Build.File}};
+  while (true) {
+    const Outline &Read = outlineOf(Chain.back().Path);
+    if (!Read.OpensUnder || Read.Directives.empty() || Read.ComputesInclude)
+      return Chain;
+    Chain.back().Guard = *Read.OpensUnder;
+    const Directive &First = Read.Directives.front();
+    const auto [Folder, Path] =
+        resolve(First, llvm::sys::path::parent_path(Chain.back().Path), Build);
+    // A link's own includes are looked for beside the link.
+    if (Path.empty() ||
+        llvm::sys::fs::is_symlink_file(Folder + "/" + First.Name) ||
+        llvm::any_of(Chain,
+                     [&](const Opening &Each) { return Each.Path == Path; }))
+      return Chain;
+    Chain.push_back({Path.str()});
+  }
 }
 
 Includes IncludeScan::of(const Command &Build,

@@ -44,6 +44,15 @@ public:
     std::string Supplier;
   };
 
+  /// A file whose first act, after its guard, is to include the next one.
+  struct Opening {
+    std::string Path;
+    /// The macro of its include guard, if it has one.
+    std::string Guard;
+  };
+
+  /// The file itself, the user's header that it opens with, and so on inwards.
+  std::vector<Opening> openingOf(const Command &Build);
   /// Watch hears of each lookup. It may change the folders of Build.
   Includes of(const Command &Build,
               llvm::function_ref<void(const Lookup &)> Watch = {});
@@ -61,6 +70,8 @@ private:
     bool TestsSide = false;
     bool NamesCuda = false;
     bool ComputesInclude = false;
+    /// Set if nothing but this guard, or none, is before the first directive.
+    std::optional<std::string> OpensUnder;
   };
 
   const Outline &outlineOf(const std::string &File);

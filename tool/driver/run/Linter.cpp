@@ -1,6 +1,6 @@
 #include "tool/driver/run/Linter.h"
+#include "tool/driver/cache/GuardedHeader.h"
 #include "tool/driver/cache/Latest.h"
-#include "tool/driver/cache/SharingGuard.h"
 #include "tool/driver/project/Fragments.h"
 #include "tool/driver/run/Demand.h"
 #include "tool/driver/system/Interruption.h"
@@ -98,6 +98,8 @@ void Linter::parse(std::vector<Linked *> Pending, Depth Parsed,
   std::vector<Sharing> Shares = Parsed == Depth::Declarations
                                     ? Headers.provide(Builds)
                                     : std::vector<Sharing>(Builds.size());
+  if (Texts.empty())
+    OwnHeaders.extend(Builds, Shares);
   // A file that cannot share its header comes round again without one.
   while (!Pending.empty()) {
     std::vector<Linked *> Again;
@@ -123,6 +125,8 @@ void Linter::parse(std::vector<Linked *> Pending, Depth Parsed,
                                   });
           if (Sent)
             Sent->SharedInputs = Shares[Slot].Inputs;
+          if (Sent && Shares[Slot].Own)
+            Sent->Way = Route::ProjectHeader;
           if (!Sent && MayRetry)
             Again.push_back(&Unit);
           else

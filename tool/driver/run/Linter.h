@@ -5,6 +5,7 @@
 #pragma once
 
 #include "tool/driver/cache/HeaderPool.h"
+#include "tool/driver/cache/ProjectHeaderPool.h"
 #include "tool/driver/parse/Analysis.h"
 #include "tool/driver/run/Linker.h"
 
@@ -17,8 +18,9 @@ public:
       std::function<void(FileResult &, const Job &, const Overlay &)>;
 
   Linter(Cache &Store, Workers Crew, Neighbours &Around, Reviewer Review)
-      : Store(Store), Crew(Crew), Headers(Store, this->Crew), Around(Around),
-        Link(Around), Review(std::move(Review)) {}
+      : Store(Store), Crew(Crew), Headers(Store, this->Crew, Scan),
+        OwnHeaders(Store, this->Crew, Scan), Around(Around), Link(Around),
+        Review(std::move(Review)) {}
 
   /// One result for each job, in the same order.
   std::vector<FileResult> check(ArrayRef<const Job *> Jobs, Depth Parsed,
@@ -42,7 +44,9 @@ private:
 
   Cache &Store;
   Workers Crew;
+  IncludeScan Scan;
   HeaderPool Headers;
+  ProjectHeaderPool OwnHeaders;
   Neighbours &Around;
   Linker Link;
   Reviewer Review;

@@ -2,20 +2,13 @@
 
 #include "checks/analysis/kernel/lowering/Builder.h"
 #include "checks/analysis/memory/facts/Layout.h"
+#include "checks/core/Folding.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy::kernel {
 
 static std::optional<Term> foldedValue(Builder &Build, const Expr *Node) {
-  Expr::EvalResult Result;
-  if (Node->isValueDependent() || Node->containsErrors() ||
-      !Node->getType()->isIntegralOrEnumerationType() ||
-      !Node->EvaluateAsInt(Result, Build.TU.AST) ||
-      Result.Val.getInt().getBitWidth() > 64)
-    return std::nullopt;
-  const llvm::APSInt &Number = Result.Val.getInt();
-  return Number.isSigned() ? Number.getSExtValue()
-                           : static_cast<int64_t>(Number.getZExtValue());
+  return Build.TU.get<Folding>().valueOf(Node);
 }
 
 static Value evaluateName(Builder &Build, const ValueDecl *Named,

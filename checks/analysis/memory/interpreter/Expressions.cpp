@@ -1,16 +1,12 @@
 #include "checks/analysis/memory/interpreter/Interpreter.h"
+#include "checks/core/Folding.h"
 #include "checks/cuda/values/Floats.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace clang::cudatidy {
 
-static std::optional<Term> constantOf(const Expr *Node, const ASTContext &AST) {
-  Expr::EvalResult Result;
-  if (Node->isValueDependent() || Node->containsErrors() ||
-      !Node->getType()->isIntegralOrEnumerationType() ||
-      !Node->EvaluateAsInt(Result, AST))
-    return std::nullopt;
-  return Result.Val.getInt().extOrTrunc(64).getSExtValue();
+static std::optional<Term> folded(const Expr *Node, Unit &TU) {
+  return TU.get<Folding>().valueOf(Node);
 }
 
 static Value writtenConstant(Term Constant, const Expr *Node) {
@@ -29,8 +25,7 @@ Value Expressions::evalName(const DeclRefExpr *Name) {
       Binding && Binding->getBinding())
     return eval(Binding->getBinding());
   const auto *Variable = dyn_cast<VarDecl>(Named);
-  return Variable ? Mem.globalAt(Variable)
-                  : Value::number(constantOf(Name, TU.AST));
+  return Variable ? Mem.globalAt(Variable) : Value::number(folded(Name, TU));
 }
 
 Value Expressions::evalMember(const MemberExpr *Member) {
@@ -41,7 +36,7 @@ Value Expressions::evalMember(const MemberExpr *Member) {
     return Mem.globalAt(Variable);
   const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
   if (!Field)
-    return Value::number(constantOf(Member, TU.AST));
+    return Value::number(folded(Member, TU));
   const Value Place = Mem.fieldOf(Object, Field);
   if (Field->getType()->isReferenceType())
     return Mem.load(Place, Field->getType(), Member);
@@ -195,7 +190,7 @@ Value Expressions::evalBinary(const BinaryOperator *Binary) {
 }
 
 Value Expressions::evalUnknown(const Expr *Node) {
-  if (std::optional<Term> Constant = constantOf(Node, TU.AST))
+  if (std::optional<Term> Constant = folded(Node, TU))
     return writtenConstant(*Constant, Node);
   if (isa<PseudoObjectExpr>(Node))
     return Mem.conjure(Node->getType(), Node);
@@ -219,7 +214,7 @@ Value Expressions::valueOf(const Expr *Node) {
   if (const auto *Variable = dyn_cast_or_null<VarDecl>(variableOf(Node));
       Variable && Variable->getType().isConstQualified() &&
       !In.Top->Variables.contains(Variable))
-    if (std::optional<Term> Constant = constantOf(Node, TU.AST))
+    if (std::optional<Term> Constant = folded(Node, TU))
       return writtenConstant(*Constant, Node);
   return Mem.load(Result, Node->getType(), Node);
 }

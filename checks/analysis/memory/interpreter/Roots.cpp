@@ -65,8 +65,10 @@ MemoryFacts::MemoryFacts(Unit &TU)
   Storage = Kept;
   Held = std::make_shared<Holders>(TU);
   // Code that turns flags into template arguments has thousands of instances.
+  constexpr unsigned FewestInstances = 4;
   constexpr unsigned MostInstances = 64;
-  llvm::DenseMap<SourceLocation, unsigned> Instances;
+  constexpr int64_t StepsPerTemplate = 60'000;
+  llvm::DenseMap<SourceLocation, std::pair<unsigned, int64_t>> Templates;
   for (const FunctionDecl *Function : TU.Code.declared<FunctionDecl>()) {
     if (!Function->doesThisDeclarationHaveABody() || !Function->getBody() ||
         Function->isDependentContext() || Function->isDefaulted() ||
@@ -76,10 +78,13 @@ MemoryFacts::MemoryFacts(Unit &TU)
     const llvm::SaveAndRestore Logged(TU.get<Elsewhere>().Log,
                                       &Held->startLog());
     Machine Mem(TU, *this, *Kept, *Held, Function);
-    if (++Instances[Function->getLocation()] <= MostInstances)
+    auto &[Instances, Steps] = Templates[Function->getLocation()];
+    if (++Instances <= MostInstances &&
+        (Instances <= FewestInstances || Steps <= StepsPerTemplate))
       analyse(Mem);
     else
       Mem.reach(Limit::Instances, nullptr);
+    Steps += Mem.Steps.spent() + Mem.OtherSteps.spent();
   }
   Held->resolve(Kept->Blocks);
   resolveSharedHolders(TU, *this, Kept->Blocks);

@@ -17,7 +17,8 @@ public:
 
   explicit Effort(size_t Nodes)
       : ForFunction((4 * StepsPerCall) +
-                    (StepsPerNode * static_cast<int64_t>(Nodes))) {}
+                    (StepsPerNode * static_cast<int64_t>(Nodes))),
+        AtStart(ForFunction) {}
 
   void step() {
     --ForCall;
@@ -32,6 +33,7 @@ public:
   /// A call in the function itself starts, with the calls that it makes in
   /// turn.
   void startCall() { ForCall = StepsPerCall; }
+  int64_t spent() const { return AtStart - ForFunction; }
   bool hasStepsLeft(bool IsInCall) const {
     return ForFunction > 0 && (!IsInCall || ForCall > 0);
   }
@@ -42,6 +44,7 @@ private:
 
   int64_t ForCall = 0;
   int64_t ForFunction;
+  int64_t AtStart;
 };
 
 } // namespace clang::cudatidy
