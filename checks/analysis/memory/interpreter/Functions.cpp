@@ -145,6 +145,9 @@ std::optional<Value> Functions::run(const FunctionDecl *Callee,
                                     const Value &Place) {
   if (const FunctionDecl *Body = bodyToFollow(Callee, Site))
     return follow(Body, Site, This, Arguments, Place);
+  // A summary does not tie its result to the status that it was given.
+  if (const auto *Node = dyn_cast_or_null<Expr>(Site))
+    Mem.loseStatuses(Node, Arguments);
   return replayCall(Mem, Callee, Site, This, Arguments, Place);
 }
 

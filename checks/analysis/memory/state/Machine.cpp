@@ -269,15 +269,17 @@ void Machine::start(Task Started, const Value &Stream) {
     reach(Limit::WorkInFlight, Site);
 }
 
-Value Machine::resultOf(const Expr *Node, ArrayRef<Value> Arguments) {
-  if (!Node)
-    return {};
-  // A status has become a result of another kind, and there is no telling which
-  // stands for an allocation that failed.
+void Machine::loseStatuses(const Expr *Node, ArrayRef<Value> Arguments) {
   if (!Node->getType()->isVoidType() && !Node->getType()->isPointerType())
     for (const Value &Each : Arguments)
       if (Each.StatusOf && !isDiscarded(Node, TU))
         Each.StatusOf->HasEscaped = true;
+}
+
+Value Machine::resultOf(const Expr *Node, ArrayRef<Value> Arguments) {
+  if (!Node)
+    return {};
+  loseStatuses(Node, Arguments);
   if (Node->isGLValue())
     return conjure(TU.AST.getLValueReferenceType(Node->getType()), Node);
   // An unsigned result may be -1 in disguise, as std::string::npos is.

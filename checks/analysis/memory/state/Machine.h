@@ -110,6 +110,9 @@ public:
   /// Lets unseen code have a pointer or an address.
   void giveAway(const Value &Pointer, Exposure Level = Exposure::Shared);
   Value callUnseen(const Expr *Node, ArrayRef<Value> Arguments);
+  /// A call turns the statuses that it is given into a result of another kind,
+  /// and there is no telling which stands for an allocation that failed.
+  void loseStatuses(const Expr *Node, ArrayRef<Value> Arguments);
   /// The result of a call whose body is not followed.
   Value resultOf(const Expr *Node, ArrayRef<Value> Arguments = {});
   void forgetEverything();

@@ -28,7 +28,7 @@ void RowModel::plan(const Value &Context, const ApiCall &Site,
       Value::number(Fresh.product(Lines, Fresh.apply(BO_Div, *Last, 2) + 1)));
 }
 
-void RowModel::create(const ApiCall &Site, ArrayRef<Value> Arguments) {
+Value RowModel::create(const ApiCall &Site, ArrayRef<Value> Arguments) {
   const Effect Does = Site.Api->Does;
   const Value Place = valueFor(Role::Handle, Site, Arguments);
   Memory Described{Memory::Kind::Stream};
@@ -51,6 +51,9 @@ void RowModel::create(const ApiCall &Site, ArrayRef<Value> Arguments) {
   Heap.write(Place, Handle);
   if (Place.Names)
     Mem.Lost.check(Dropped, Site.Node, Mem.function(), Place.Names);
+  Value Status = Mem.resultOf(Site.Node);
+  Status.StatusOf = Handle.Target;
+  return Status;
 }
 
 void RowModel::end(const ApiCall &Site, ArrayRef<Value> Arguments) {

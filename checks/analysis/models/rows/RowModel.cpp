@@ -81,8 +81,7 @@ Value RowModel::apply(const ApiCall &Site, ArrayRef<Value> Arguments) {
   case Effect::CreateResource:
   case Effect::CreateHostContext:
   case Effect::CreateDeviceContext:
-    create(Site, Arguments);
-    break;
+    return create(Site, Arguments);
   case Effect::BindStream:
     Heap.write(cellOf(Given(Role::Context), ContextCell::Stream),
                Given(Role::Stream));

@@ -24,7 +24,8 @@ private:
   void reset(const ApiCall &Site);
 
   // Contexts.cpp
-  void create(const ApiCall &Site, ArrayRef<Value> Arguments);
+  /// Returns the call's status.
+  Value create(const ApiCall &Site, ArrayRef<Value> Arguments);
   void plan(const Value &Context, const ApiCall &Site,
             ArrayRef<Value> Arguments);
   void end(const ApiCall &Site, ArrayRef<Value> Arguments);
