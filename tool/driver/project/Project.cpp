@@ -1,8 +1,7 @@
 #include "tool/driver/project/Project.h"
-#include "tool/driver/command/Database.h"
 #include "tool/driver/project/Commands.h"
+#include "tool/driver/project/Inventory.h"
 #include "tool/driver/project/SourceTree.h"
-#include "tool/driver/project/Unlisted.h"
 #include "tool/driver/system/Paths.h"
 #include <set>
 
@@ -15,16 +14,12 @@ using tooling::CompileCommand;
 class Planner : public std::enable_shared_from_this<Planner> {
 public:
   Planner(const Request &Wanted, Configuration &Config)
-      : Wanted(Wanted), Config(Config) {}
+      : Wanted(Wanted), Config(Config), Found(Wanted) {}
 
   Expected<Project> plan();
 
 private:
-  Error readPaths();
-  Error openDatabase();
-  std::set<std::string> candidates();
   void noteLeftOut();
-  bool isWanted(const std::string &File) const;
   Error add(const std::string &File);
   /// The ways in which a file is built. Visit also gets the flags of each.
   Error forEachBuild(const std::string &File,
@@ -32,99 +27,25 @@ private:
   std::vector<std::string> sourcesAround();
   std::vector<Neighbours::Member> membersOf(const std::string &File);
   void addPlainCallers();
-  std::string rootToSearch(const std::string &File) const;
 
   const Request &Wanted;
   Configuration &Config;
+  Inventory Found;
   std::optional<CommandMaker> Maker;
   IncludeScan Scan;
-  std::optional<Database> Listed;
-  std::set<std::string> Files;
-  std::vector<std::string> Folders;
-  /// The .cu files that the build seems to have turned off.
-  std::set<std::string> Unused;
   /// The wanted files that do not use CUDA, as positions in Unchecked.
   std::map<size_t, Job> Plain;
   std::vector<std::string> Roots;
   Project Planned;
 };
 
-Error Planner::readPaths() {
-  for (const std::string &Path : Wanted.Paths) {
-    llvm::sys::fs::file_status Status;
-    if (const std::error_code Failure = llvm::sys::fs::status(Path, Status))
-      return llvm::createFileError(Path, Failure);
-    if (is_directory(Status))
-      Folders.push_back(absolutePath(Path));
-    else if (is_regular_file(Status))
-      Files.insert(absolutePath(Path));
-    else
-      return llvm::createStringError("'" + Path + "' is not a regular file");
-  }
-  return Error::success();
-}
-
-Error Planner::openDatabase() {
-  if (Wanted.Flags)
-    return Error::success();
-  if (!Wanted.BuildLog.empty())
-    return Database::fromLog(Wanted.BuildLog).moveInto(Listed);
-  const std::optional<std::string> Path =
-      !Wanted.BuildPath.empty() ? Wanted.BuildPath
-      : !Files.empty()
-          ? Database::findFor(*Files.begin())
-          : Database::findFor(
-                (Folders.empty() ? absolutePath(".") : Folders[0]) + "/any");
-  return Path ? Database::load(*Path).moveInto(Listed) : Error::success();
-}
-
-std::set<std::string> Planner::candidates() {
-  std::set<std::string> All = Files;
-  if (!Listed) {
-    for (const std::string &Folder : Folders)
-      llvm::copy_if(codeFilesIn(Folder), std::inserter(All, All.end()),
-                    isSourceFile);
-    return All;
-  }
-  for (const CompileCommand &Entry : Listed->entries())
-    if (isSourceFile(Entry.Filename) ||
-        llvm::is_contained(Entry.CommandLine, "cu"))
-      All.insert(Entry.Filename);
-  for (const std::string &Folder :
-       Wanted.Paths.empty() ? std::vector<std::string>{""} : Folders) {
-    const Unlisted Found = Unlisted::find(*Listed, Folder);
-    All.insert(Found.Built.begin(), Found.Built.end());
-    Unused.insert(Found.Unused.begin(), Found.Unused.end());
-  }
-  return All;
-}
-
 void Planner::noteLeftOut() {
   // One that another file includes is read as part of it.
   for (const Job &Task : Planned.Jobs)
-    if (!Unused.empty())
+    if (!Found.Unused.empty())
       for (const std::string &File : Scan.of(Task.Build).UserFiles)
-        Unused.erase(File);
-  Planned.LeftOut.assign(Unused.begin(), Unused.end());
-}
-
-bool Planner::isWanted(const std::string &File) const {
-  return Wanted.Paths.empty() || Files.contains(File) ||
-         llvm::any_of(Folders,
-                      [&](StringRef Folder) { return isWithin(File, Folder); });
-}
-
-/// Where to look for what a file's flags leave out. Empty if they are known to
-/// be whole: those of a database, or those given for a file that is named.
-std::string Planner::rootToSearch(const std::string &File) const {
-  if ((Listed && !Listed->entriesFor(File).empty()) ||
-      (Wanted.Flags && Files.contains(File)))
-    return "";
-  std::string Root = projectRootOf(File);
-  for (const std::string &Folder : Folders)
-    if (isWithin(Root, Folder))
-      Root = Folder;
-  return Root;
+        Found.Unused.erase(File);
+  Planned.LeftOut.assign(Found.Unused.begin(), Found.Unused.end());
 }
 
 /// CMake and Meson keep the objects of each target in a folder of its own.
@@ -142,17 +63,17 @@ Error Planner::forEachBuild(
     const std::string &File,
     llvm::function_ref<Error(Job, const BuildFlags &)> Visit) {
   SmallVector<const CompileCommand *, 1> Entries;
-  if (Listed)
-    llvm::append_range(Entries,
-                       llvm::make_pointer_range(Listed->entriesFor(File)));
+  if (Found.Listed)
+    llvm::append_range(
+        Entries, llvm::make_pointer_range(Found.Listed->entriesFor(File)));
   if (Entries.empty())
-    Entries.push_back(Listed ? Listed->nearestTo(File) : nullptr);
+    Entries.push_back(Found.Listed ? Found.Listed->nearestTo(File) : nullptr);
   Expected<tidy::ClangTidyOptions> Options = Config.forFile(File);
   if (!Options)
     return Options.takeError();
 
-  const std::string Root = rootToSearch(File);
-  const bool IsNamed = Files.contains(File);
+  const std::string Root = Found.rootToSearch(File);
+  const bool IsNamed = Found.Files.contains(File);
   std::vector<std::pair<Job, BuildFlags>> Builds;
   for (const CompileCommand *Entry : Entries) {
     Expected<BuildFlags> Flags =
@@ -192,16 +113,17 @@ Error Planner::add(const std::string &File) {
     // A library's C++ mostly reaches CUDA only under a switch that is off.
     const bool IsLibrarys =
         Task.MayBePlain && Task.IsGuessed &&
-        llvm::any_of(Folders, [&](const std::string &Folder) {
+        llvm::any_of(Found.Folders, [&](const std::string &Folder) {
           return isVendored(llvm::sys::path::parent_path(File), Folder, Folder);
         });
-    const bool UsesCuda = !Task.MayBePlain ||
-                          (!IsLibrarys && (isWanted(File) || Planned.IsWhole) &&
-                           Scan.of(Task.Build).useCuda());
-    if (!UsesCuda || !isWanted(File)) {
+    const bool UsesCuda =
+        !Task.MayBePlain ||
+        (!IsLibrarys && (Found.isWanted(File) || Planned.IsWhole) &&
+         Scan.of(Task.Build).useCuda());
+    if (!UsesCuda || !Found.isWanted(File)) {
       Planned.IsWhole &= !UsesCuda;
       Planned.Unchecked.push_back(Task.Build);
-      if (isWanted(File) && !IsLibrarys && !Task.Unit.empty())
+      if (Found.isWanted(File) && !IsLibrarys && !Task.Unit.empty())
         Plain.emplace(Planned.Unchecked.size() - 1, std::move(Task));
       return Error::success();
     }
@@ -209,7 +131,7 @@ Error Planner::add(const std::string &File) {
     if (!Task.Build.IsCuda || !Scan.of(Task.Build).TestsSide)
       return Error::success();
     Expected<Command> Device =
-        Maker->make({File, Flags, rootToSearch(File),
+        Maker->make({File, Flags, Found.rootToSearch(File),
                      Config.librariesAskedFor(Task.Options), Pass::Device},
                     Scan);
     if (!Device)
@@ -220,8 +142,8 @@ Error Planner::add(const std::string &File) {
 }
 
 std::vector<std::string> Planner::sourcesAround() {
-  std::set<std::string> All = candidates();
-  if (!Listed)
+  std::set<std::string> All = Found.candidates();
+  if (!Found.Listed)
     for (const std::string &Root : Roots)
       llvm::copy_if(codeFilesIn(Root), std::inserter(All, All.end()),
                     isSourceFile);
@@ -266,27 +188,16 @@ void Planner::addPlainCallers() {
 }
 
 Expected<Project> Planner::plan() {
-  if (Error Failure = readPaths())
+  if (Error Failure = Found.take())
     return Failure;
-  if (Error Failure = openDatabase())
-    return Failure;
-  if (!Listed && Wanted.Paths.empty())
-    Folders.push_back(absolutePath("."));
-  Maker.emplace(Wanted.CudaPath, Folders);
+  Maker.emplace(Wanted.CudaPath, Found.Folders);
 
-  Planned.DatabasePath = Listed ? Listed->path() : "";
-  Planned.IsWhole =
-      Listed ? llvm::all_of(Files,
-                            [&](StringRef File) {
-                              return !Listed->entriesFor(File).empty();
-                            })
-             : llvm::any_of(Folders, [](const std::string &Folder) {
-                 return projectRootOf(Folder + "/any") == Folder;
-               });
-  for (const std::string &File : candidates())
+  Planned.DatabasePath = Found.Listed ? Found.Listed->path() : "";
+  Planned.IsWhole = Found.isWhole();
+  for (const std::string &File : Found.candidates())
     if (Error Failure = add(File))
       return Failure;
-  std::set<std::string> Tops(Folders.begin(), Folders.end());
+  std::set<std::string> Tops(Found.Folders.begin(), Found.Folders.end());
   llvm::StringSet<> Looked;
   for (const Job &Each : Planned.Jobs)
     if (Looked.insert(llvm::sys::path::parent_path(Each.Build.File)).second)
@@ -301,7 +212,8 @@ Expected<Project> Planner::plan() {
     Planned.Around.reset();
     return llvm::createStringError(
         "no file that uses CUDA or Thrust is in '" +
-        (Folders.empty() ? Listed->path() : Folders.front()) + "'");
+        (Found.Folders.empty() ? Found.Listed->path() : Found.Folders.front()) +
+        "'");
   }
   noteLeftOut();
   return std::move(Planned);

@@ -45,6 +45,25 @@ bool Linter::recall(Linked &Unit, Depth Parsed, const Overlay &Texts) {
   return true;
 }
 
+/// An edit seldom changes what a file calls. With those units at hand, it takes
+/// one parse and not two.
+void Linter::recallCallees(ArrayRef<Linked *> Pending, Depth Parsed,
+                           const Overlay &Texts) {
+  std::vector<Linked *> Edited;
+  for (Linked *Each : Pending)
+    if (Each->Part && usesCache(*Each->Task, Texts))
+      if (auto Old = Store.get<FileResult>(keyOf(*Each->Task, Parsed))) {
+        Link.accept(*Each, std::move(*Old));
+        Edited.push_back(Each);
+      }
+  for (bool HasMore = !Edited.empty(); HasMore;)
+    HasMore = llvm::count_if(Demand(Link, Edited).next(), [&](Linked *Each) {
+                return recall(*Each, Parsed, Texts);
+              }) > 0;
+  for (Linked *Each : Edited)
+    Link.forget(*Each);
+}
+
 void Linter::keep(Linked &Unit, FileResult Result, Depth Parsed,
                   const Overlay &Texts) {
   const Job &Task = *Unit.Task;
@@ -145,6 +164,7 @@ void Linter::settle(ArrayRef<Linked *> Wanted, Depth Parsed,
   std::vector<Linked *> Pending;
   llvm::copy_if(Wanted, std::back_inserter(Pending),
                 [&](Linked *Each) { return !recall(*Each, Parsed, Texts); });
+  recallCallees(Pending, Parsed, Texts);
   const auto Connected = llvm::to_vector(llvm::make_filter_range(
       Wanted, [](const Linked *Each) { return Each->Part != nullptr; }));
   if (!Pending.empty() && Connected.size() > 1)

@@ -35,6 +35,8 @@ private:
   void settle(ArrayRef<Linked *> Wanted, Depth Parsed, const Overlay &Texts);
   /// Returns whether the cache has a result whose files have not changed.
   bool recall(Linked &Unit, Depth Parsed, const Overlay &Texts);
+  void recallCallees(ArrayRef<Linked *> Pending, Depth Parsed,
+                     const Overlay &Texts);
   void parse(std::vector<Linked *> Pending, Depth Parsed, const Overlay &Texts);
   std::string work(Linked &Unit, const Sharing &Share, Depth Parsed,
                    const Overlay &Texts);
