@@ -113,7 +113,8 @@ def relocated_commands(database: Path, original: Path, folder: Path,
         directory = Path(entry["directory"])
         source = (directory / entry["file"]).resolve()
         words = entry.get("arguments") or shlex.split(entry["command"])
-        flags = [moved(word) for word in words if Path(word).name != source.name]
+        flags = [moved(word) for word in words
+                 if Path(word).name != source.name]
         if source.is_relative_to(original):
             file = folder / source.relative_to(original)
             commands[file] = Command(Path(moved(f"{directory}")), file, flags)

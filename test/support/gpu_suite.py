@@ -38,7 +38,8 @@ def torch_flags():
         return None
     return (f"-I{root}/include -I{root}/include/torch/csrc/api/include "
             f"--expt-relaxed-constexpr -L{root}/lib "
-            f"-Xlinker=-rpath,{root}/lib,--no-as-needed,--allow-shlib-undefined "
+            f"-Xlinker=-rpath,{root}/lib "
+            "-Xlinker=--no-as-needed,--allow-shlib-undefined "
             "-ltorch_cpu -ltorch_cuda -lc10 -lc10_cuda")
 
 

@@ -113,13 +113,13 @@ std::optional<Value> ViewModel::call(const Call &Site, const Value &Object,
     Index = Value::number(0);
   else if (Kind->IsSpan && !Given.empty() && Name != "last")
     Index = Given[0];
-  const Value Start = advance(startOf(Object, *Kind), *Kind, Index);
+  Value Start = advance(startOf(Object, *Kind), *Kind, Index);
   if (Part)
     return make(Place, *Part, Start,
                 Name == "subspan" || Given.empty() ? Value() : Given[0]);
   if (!Site.Node->isGLValue() || IsElement)
     return Start;
-  const Value Handle = Mem.makeObject(Result, Site.Node);
+  Value Handle = Mem.makeObject(Result, Site.Node);
   Heap.write(Handle, Start);
   return Handle;
 }

@@ -79,7 +79,8 @@ MemoryFacts::MemoryFacts(Unit &TU)
                                       &Held->startLog());
     Machine Mem(TU, *this, *Kept, *Held, Function);
     auto &[Instances, Steps] = Templates[Function->getLocation()];
-    if (++Instances <= MostInstances &&
+    ++Instances;
+    if (Instances <= MostInstances &&
         (Instances <= FewestInstances || Steps <= StepsPerTemplate))
       analyse(Mem);
     else

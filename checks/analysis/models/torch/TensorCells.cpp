@@ -69,7 +69,7 @@ Value TensorCells::elementsOf(const Value &Header, QualType Element) {
   // An empty tensor stands in for one that is left out, and has a null pointer.
   if (Count == 0)
     return {};
-  const Value Start = Mem.recall(at(Header, TensorCell::Elements), [&] {
+  Value Start = Mem.recall(at(Header, TensorCell::Elements), [&] {
     return Value::at(Heap.discover({Memory::Kind::Tensor}));
   });
   if (!Start.Target)
