@@ -50,3 +50,9 @@ struct Window {
 template <class W> __device__ decltype(std::declval<W>().weight(0)) weigh(W &w) { return w.weight(1); }
 template <class W> size_t bytes_of_weight(W *w) { return sizeof(decltype(weigh(*w))); }
 size_t bytes(Window *w) { return bytes_of_weight(w); }
+
+// CCCL 3.2 has deduction guides for the host alone.
+template <class T> struct Box {
+  __host__ Box(T *);
+};
+template <class T> __host__ Box(const T *) -> Box<const T>;

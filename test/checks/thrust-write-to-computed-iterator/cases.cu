@@ -4,6 +4,7 @@
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/pair.h>
 #include <thrust/sort.h>
 
 struct Point { int x, y; };

@@ -100,6 +100,15 @@ SEAM(_ZN5clang4Sema16SetDeclDefaultedEPNS_4DeclENS_14SourceLocationE, void,
   declareDefaultedAsUsual(Clang, Member, Loc);
 }
 
+// nvcc ignores that of a deduction guide too, and CCCL 3.2 has such guides.
+SEAM(
+    _ZN5clang4Sema21ProcessDeclAttributesEPNS_5ScopeEPNS_4DeclERKNS_10DeclaratorE,
+    void, addAttributes,
+    (Sema * Clang, Scope *Around, Decl *Declared, const Declarator &Written)) {
+  if (!Clang->getLangOpts().CUDA || !isa<CXXDeductionGuideDecl>(Declared))
+    addAttributesAsUsual(Clang, Around, Declared, Written);
+}
+
 // nvcc only warns that it will not run a __shared__ variable's constructor.
 SEAM(_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE, void,
      checkInitializer, (SemaCUDA * Cuda, VarDecl *Variable)) {
