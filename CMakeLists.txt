@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cuda-tidy VERSION 0.1.0 LANGUAGES C CXX)
+project(cuda-tidy VERSION 0.2.0 LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -19,6 +19,13 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 option(CUDA_TIDY_UNITY "Compile the files of a folder together" ON)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+# With conda's LLVM, an installation takes its libraries along.
+if(EXISTS ${LLVM_INSTALL_PREFIX}/conda-meta)
+  set(CUDA_TIDY_PORTABLE ON)
+  # Unlike RUNPATH, this is searched before a cluster's LD_LIBRARY_PATH.
+  add_link_options(LINKER:--disable-new-dtags)
+endif()
 
 # Parsing Clang's headers is most of the cost of compiling any file here.
 add_library(llvm-headers INTERFACE)

@@ -2,6 +2,11 @@ name: cuda-tidy
 description: Finds host/device mistakes in CUDA and Thrust code. Needs no GPU.
 
 inputs:
+  package:
+    description: >-
+      The path or URL of cuda-tidy's tarball. By default the action takes the
+      cuda-tidy on PATH, or else builds one.
+    default: ''
   build-dir:
     description: The folder with compile_commands.json. By default it is searched for.
     default: ''
@@ -31,6 +36,8 @@ runs:
       id: tool
       shell: bash
       run: '"$GITHUB_ACTION_PATH/integrations/github/step" locate'
+      env:
+        INPUT_PACKAGE: ${{ inputs.package }}
 
     - name: Restore the build of cuda-tidy
       id: restored

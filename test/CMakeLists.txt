@@ -4,7 +4,10 @@ file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(suite IN LISTS entries)
   if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${suite} AND NOT suite STREQUAL "support")
     add_test(NAME ${suite}
-      COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_BINARY_DIR}/${suite})
+      COMMAND ${CMAKE_COMMAND} -E env
+        --modify PATH=path_list_prepend:${LLVM_TOOLS_BINARY_DIR}
+        --modify PATH=path_list_append:${PROJECT_SOURCE_DIR}/.deps/test-tools/bin
+        lit -sv ${CMAKE_CURRENT_BINARY_DIR}/${suite})
     # lit already uses every core.
     set_tests_properties(${suite} PROPERTIES RUN_SERIAL ON)
   endif()

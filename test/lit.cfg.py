@@ -20,6 +20,8 @@ Features:
   cuda-13     the toolkit is CUDA 13 or later
   torch  TORCH_INCLUDE names the folder of PyTorch's headers
   slow   lit was given `--param slow=1`
+  packages    lit was given `--param dist=FOLDER`, which scripts/package filled
+  man    man is installed
   sanitized   the build is that of scripts/fuzz
 """
 
@@ -85,9 +87,10 @@ is_sanitized = config.build_type == "Sanitized"
 if lit_config.maxIndividualTestTimeIsSupported[0] and not is_sanitized:
     lit_config.maxIndividualTestTime = 1200
 
+# conda keeps FileCheck and its kin in a folder of their own.
+llvm_tools = [config.llvm_tools, f"{config.llvm_tools}/../libexec/llvm"]
 config.environment.update(
-    PATH=os.pathsep.join(
-        [str(build / "bin"), config.llvm_tools, os.environ["PATH"]]),
+    PATH=os.pathsep.join([str(build / "bin"), *llvm_tools, os.environ["PATH"]]),
     PYTHONPATH=str(support),
     PYTHONDONTWRITEBYTECODE="1",
     # Tests share precompiled headers, and leave the user's cache alone.
@@ -113,6 +116,11 @@ torch_flags = ["-isystem", torch, "-isystem", f"{torch}/torch/csrc/api/include",
                "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"]
 if lit_config.params.get("slow"):
     config.available_features.add("slow")
+if "dist" in lit_config.params:
+    config.available_features.add("packages")
+    config.environment["DIST"] = lit_config.params["dist"]
+if shutil.which("man"):
+    config.available_features.add("man")
 if is_sanitized:
     config.available_features.add("sanitized")
     # Clang's own libraries are not instrumented, and a worker frees nothing.

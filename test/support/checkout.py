@@ -1,7 +1,11 @@
 """Builds small projects and git repositories for the tests in Python."""
 
+import io
 import os
+import shlex
+import shutil
 import subprocess
+import tarfile
 from pathlib import Path
 
 from cuda_tidy import report
@@ -34,6 +38,17 @@ def git(*arguments):
 def commit(folder="."):
     git("-C", folder, "add", "--all")
     git("-C", folder, "commit", "--quiet", "--message=Change")
+
+
+def tarball(path):
+    """A package whose program says that it ran, and then runs this build's."""
+    script = ("#!/bin/sh\necho from the package\n"
+              f'exec {shlex.quote(shutil.which("cuda-tidy"))} "$@"\n').encode()
+    entry = tarfile.TarInfo("cuda-tidy-1/bin/cuda-tidy")
+    entry.size, entry.mode = len(script), 0o755
+    with tarfile.open(path, "w:gz") as archive:
+        archive.addfile(entry, io.BytesIO(script))
+    return Path(path).resolve()
 
 
 def checked(*arguments):

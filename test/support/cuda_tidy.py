@@ -5,6 +5,7 @@ import json
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 
 def fail(message, before=b"", after=b""):
@@ -29,6 +30,14 @@ def report(*arguments, expect, **options):
     """The tool's JSON report."""
     result = run("--output-format=json", *arguments, expect=expect, **options)
     return json.loads(result.stdout)
+
+
+def toolkit_headers():
+    """The include folder of the toolkit that the tool uses."""
+    shown = run("--version", expect=[0]).stdout.decode()
+    root = Path(shown.splitlines()[1].split(" in ", 1)[1])
+    folders = (root / "include", *root.glob("targets/*/include"))
+    return next(each for each in folders if (each / "cuda_runtime.h").exists())
 
 
 def require_equal(expected, actual, message):

@@ -16,6 +16,10 @@ static Expected<ExitStatus> dispatch(ArrayRef<const char *> Arguments) {
   Expected<Options> Asked = Options::parse(Arguments);
   if (!Asked)
     return Asked.takeError();
+  if (Asked->ShowsVersion) {
+    printVersions(Asked->Wanted.CudaPath, llvm::outs());
+    return Clean;
+  }
   if (Asked->Explain)
     return statusOf(explain(*Asked->Explain, llvm::outs()));
   if (Asked->ListsChecks || Asked->DumpsConfig || Asked->VerifiesConfig)

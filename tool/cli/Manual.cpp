@@ -1,8 +1,10 @@
 #include "tool/cli/Manual.h"
 #include "checks/core/Rule.h"
 #include "clang-tidy/GlobList.h"
+#include "tool/driver/command/Toolkit.h"
 #include "tool/driver/system/Installation.h"
 #include "tool/driver/system/Paths.h"
+#include "clang/Basic/Version.h"
 
 namespace clang::cudatidy {
 
@@ -42,6 +44,15 @@ llvm::Error describeConfiguration(Options &Asked, raw_ostream &Out) {
     if (Enabled.contains(Record->Name))
       Out << "    " << Record->Name << '\n';
   return llvm::Error::success();
+}
+
+void printVersions(StringRef CudaPath, raw_ostream &Out) {
+  Out << "cuda-tidy " << version() << " (Clang " CLANG_VERSION_STRING ")\n";
+  if (Expected<Toolkit> Cuda = findToolkit(CudaPath, ""))
+    Out << llvm::formatv("CUDA {0}.{1} in {2}\n", Cuda->Major, Cuda->Minor,
+                         Cuda->Root);
+  else
+    Out << llvm::toString(Cuda.takeError()) << '\n';
 }
 
 } // namespace clang::cudatidy

@@ -12,4 +12,7 @@ llvm::Error explain(StringRef Check, raw_ostream &Out);
 /// Prints the checks, or the whole configuration, that the first path gets.
 llvm::Error describeConfiguration(Options &Asked, raw_ostream &Out);
 
+/// Prints the release, and the Clang and the toolkit that a run would use.
+void printVersions(StringRef CudaPath, raw_ostream &Out);
+
 } // namespace clang::cudatidy

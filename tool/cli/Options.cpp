@@ -2,8 +2,6 @@
 #include "tool/cli/ErrorCapture.h"
 #include "tool/driver/project/Filter.h"
 #include "tool/driver/system/Files.h"
-#include "tool/driver/system/Installation.h"
-#include "clang/Basic/Version.h"
 #include "clang/Format/Format.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
@@ -13,9 +11,10 @@ namespace {
 
 namespace cl = llvm::cl;
 
-// LLVM has a --stats of its own.
-[[maybe_unused]] const bool IsStatsFree = [] {
-  cl::getRegisteredOptions().lookup("stats")->removeArgument();
+// LLVM has options of these names.
+[[maybe_unused]] const bool AreNamesFree = [] {
+  for (const StringRef Name : {"stats", "version"})
+    cl::getRegisteredOptions().lookup(Name)->removeArgument();
   return true;
 }();
 
@@ -153,6 +152,9 @@ Flag SingleFile("single-file", Speed,
 Flag Stats("stats", Speed,
            "Say how each file was analysed, and where that fell short");
 
+Flag Version("version", Reports,
+             "Print the release, and the Clang and CUDA toolkit in use");
+
 /// LLVM's message, as one line without the program's name.
 std::string firstComplaint(StringRef Text) {
   const auto [First, Rest] = Text.split('\n');
@@ -184,9 +186,6 @@ llvm::Error parseFlags(ArrayRef<const char *> Arguments,
   if (llvm::Error Failure = refuseLeftOut(Arguments))
     return Failure;
   cl::HideUnrelatedOptions({&Sources, &Fixing, &Reports, &Speed});
-  cl::SetVersionPrinter([](raw_ostream &Out) {
-    Out << "cuda-tidy " << version() << " (Clang " CLANG_VERSION_STRING ")\n";
-  });
   if (!cl::ParseCommandLineOptions(
           static_cast<int>(Arguments.size()), Arguments.data(),
           "finds and fixes host/device mistakes in CUDA and Thrust\n",
@@ -256,6 +255,9 @@ Expected<Options> Options::parse(ArrayRef<const char *> Arguments) {
   if (llvm::Error Failure = parseFlags(Own, Complaints))
     return Failure;
   Options Read{{Paths, BuildPath, std::nullopt, CudaPath}};
+  Read.ShowsVersion = Version;
+  if (Read.ShowsVersion)
+    return Read;
   if (Own.size() < Arguments.size())
     Read.Wanted.Flags.emplace(Own.end() + 1, Arguments.end());
   if (llvm::Error Failure = configuration().moveInto(Read.Config))

@@ -16,6 +16,7 @@ struct Options {
 
   bool AllowsNoChecks = false;
   bool VerifiesConfig = false;
+  bool ShowsVersion = false;
   bool ListsChecks = false;
   bool DumpsConfig = false;
   std::optional<std::string> Explain;
@@ -42,7 +43,7 @@ struct Options {
   std::string CacheFolder;
   uint64_t CacheBytes = 0;
 
-  /// Exits after --help and --version.
+  /// Exits after --help.
   static Expected<Options> parse(ArrayRef<const char *> Arguments);
 };
 

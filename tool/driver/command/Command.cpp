@@ -1,4 +1,5 @@
 #include "tool/driver/command/Command.h"
+#include "tool/driver/command/StandardLibrary.h"
 #include "tool/driver/system/Installation.h"
 #include "tool/driver/system/Paths.h"
 #include "clang/Basic/LangStandard.h"
@@ -130,13 +131,13 @@ static void addCudaFlags(const Toolkit &Cuda, const BuildFlags &Asked,
   else
     Flags.emplace_back("--cuda-host-only");
   // Clang's own search knows fewer layouts, so the prelude includes CUDA.
-  // -fgpu-rdc lets a kernel launch another.
-  llvm::append_values(
-      Flags, "--cuda-path=" + Cuda.Root, "-nocudainc", "-nocudalib",
-      "-fgpu-rdc", "-Xclang",
-      llvm::formatv("-target-sdk-version={0}.{1}", Cuda.Major, Cuda.Minor),
-      "-isystem" + installedPath("include/overrides"), "-include",
-      installedPath("include/cuda_tidy_prelude.h"));
+  // -fgpu-rdc lets a kernel launch another. The version only picks the function
+  // behind <<< >>>, and for one that Clang does not know it picks CUDA 8's.
+  llvm::append_values(Flags, "--cuda-path=" + Cuda.Root, "-nocudainc",
+                      "-nocudalib", "-fgpu-rdc", "-Xclang",
+                      "-target-sdk-version=12.0",
+                      "-isystem" + installedPath("include/overrides"),
+                      "-include", installedPath("include/cuda_tidy_prelude.h"));
 
   llvm::SetVector<unsigned> Numbers;
   Numbers.insert_range(llvm::make_first_range(Targets));
@@ -153,9 +154,9 @@ Expected<Command> Translator::translate(StringRef File, const BuildFlags &Flags,
     Expected<Toolkit> Found = findToolkit(Hints.first, Hints.second);
     if (!Found)
       return Found.takeError();
-    Toolkits[Hints] = std::move(*Found);
+    Toolkits[Hints] = {*Found, standardLibraryFlags(*Found)};
   }
-  const Toolkit &Cuda = Toolkits[Hints];
+  const auto &[Cuda, LibraryFlags] = Toolkits[Hints];
 
   Command Made{Flags.Directory, File.str(),
                Flags.IsCuda.value_or(!llvm::is_contained(
@@ -175,6 +176,10 @@ Expected<Command> Translator::translate(StringRef File, const BuildFlags &Flags,
   else if (Flags.IsNvcc)
     llvm::append_values(Made.SystemFlags, "-include",
                         installedPath("include/cuda_tidy_host_prelude.h"));
+  if (llvm::none_of(Flags.Others, [](StringRef Flag) {
+        return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot");
+      }))
+    llvm::append_range(Made.SystemFlags, LibraryFlags);
   llvm::append_range(Made.SystemFlags, Flags.Others);
 
   llvm::SetVector<StringRef> SystemDirs;

@@ -68,8 +68,13 @@ public:
                               Pass Read = Pass::Host);
 
 private:
+  struct Headers {
+    Toolkit Cuda;
+    std::vector<std::string> LibraryFlags;
+  };
+
   std::string CudaPath;
-  std::map<std::pair<std::string, std::string>, Toolkit> Toolkits;
+  std::map<std::pair<std::string, std::string>, Headers> Toolkits;
 };
 
 } // namespace clang::cudatidy

@@ -19,6 +19,9 @@ struct Toolkit {
 /// nvcc from a compile command, or else the first that the system has.
 Expected<Toolkit> findToolkit(StringRef Chosen, StringRef Compiler);
 
+/// Where a user with no toolkit is told to put its headers.
+std::string fetchedToolkitFolder();
+
 /// Whether a name in an #include is that of CUDA, Thrust or one of their kin.
 bool isCudaHeader(StringRef Name);
 bool isTorchHeader(StringRef Name);

@@ -14,6 +14,8 @@ static const std::string &program() {
 
 StringRef version() { return CUDA_TIDY_VERSION; }
 
+std::string installationPrefix() { return prefixOf(program()); }
+
 std::string installedPath(const Twine &Relative) {
   return absolutePath(("../share/cuda-tidy/" + Relative).str(),
                       llvm::sys::path::parent_path(program()));

@@ -9,6 +9,9 @@ namespace clang::cudatidy {
 
 StringRef version();
 
+/// The folder that holds bin and share.
+std::string installationPrefix();
+
 /// A file or folder under share/cuda-tidy, which lies beside bin.
 std::string installedPath(const Twine &Relative);
 

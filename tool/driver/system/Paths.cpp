@@ -48,7 +48,7 @@ std::vector<std::string> namesInFolder(const Twine &Folder) {
 
 std::string spellingOnDisk(StringRef Name, StringRef Folder) {
   namespace fs = llvm::sys::fs;
-  const std::string Plain =
+  std::string Plain =
       llvm::sys::path::convert_to_slash(Name, llvm::sys::path::Style::windows);
   std::string Found;
   for (const StringRef Part : llvm::split(Plain, '/')) {
@@ -64,6 +64,19 @@ std::string spellingOnDisk(StringRef Name, StringRef Folder) {
   }
   Found.pop_back();
   return Found;
+}
+
+std::vector<std::string> newestFirstIn(const Twine &Folder) {
+  std::vector<std::string> Names = namesInFolder(Folder);
+  llvm::sort(Names, [](StringRef Left, StringRef Right) {
+    return Left.compare_numeric(Right) > 0;
+  });
+  return Names;
+}
+
+std::string prefixOf(StringRef Program) {
+  return absolutePath("..",
+                      llvm::sys::path::parent_path(absolutePath(Program)));
 }
 
 SmallVector<StringRef> foldersAbove(StringRef Path) {

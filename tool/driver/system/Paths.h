@@ -28,6 +28,11 @@ std::string spellingOnDisk(StringRef Name, StringRef Folder);
 
 /// The names in a folder, in order. There are none if it cannot be read.
 std::vector<std::string> namesInFolder(const Twine &Folder);
+/// The same for names with versions in them, from the highest.
+std::vector<std::string> newestFirstIn(const Twine &Folder);
+
+/// The folder above the `bin` that holds a program, with links followed.
+std::string prefixOf(StringRef Program);
 
 /// The folders above Path, nearest first.
 SmallVector<StringRef> foldersAbove(StringRef Path);

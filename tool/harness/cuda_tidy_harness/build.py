@@ -1,5 +1,7 @@
 """Builds the versions of a program with nvcc."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor

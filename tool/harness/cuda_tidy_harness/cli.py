@@ -1,5 +1,7 @@
 """The command lines of cuda-tidy-harness and of a pack's `run`."""
 
+from __future__ import annotations
+
 import argparse
 import math
 import shlex

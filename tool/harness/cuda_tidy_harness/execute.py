@@ -1,5 +1,7 @@
 """Runs a built program, and says what was wrong with the run."""
 
+from __future__ import annotations
+
 import difflib
 import re
 from dataclasses import dataclass, field

@@ -1,5 +1,7 @@
 """Reads nvcc flags just far enough to move a program to another folder."""
 
+from __future__ import annotations
+
 import os
 import shlex
 from collections.abc import Callable, Iterator, Sequence

@@ -1,5 +1,7 @@
 """What this machine has: the toolkit's programs, and a GPU."""
 
+from __future__ import annotations
+
 import ctypes
 import os
 import shutil

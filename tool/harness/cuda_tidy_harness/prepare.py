@@ -1,5 +1,7 @@
 """Copies a program twice, and has cuda-tidy fix one of the copies."""
 
+from __future__ import annotations
+
 import difflib
 import json
 import os

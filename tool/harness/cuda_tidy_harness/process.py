@@ -1,5 +1,7 @@
 """Runs a command within limits, and leaves none of its processes behind."""
 
+from __future__ import annotations
+
 import contextlib
 import os
 import signal

@@ -4,6 +4,8 @@ cuda-tidy reads the compilation database and exports only the flags that change
 how the source reads, so no compiler or plugin that a database names is run.
 """
 
+from __future__ import annotations
+
 import json
 import os
 import tempfile

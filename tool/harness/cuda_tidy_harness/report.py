@@ -1,5 +1,7 @@
 """Prints the parts of the report."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from .execute import Outcome

@@ -1,5 +1,7 @@
 """Runs cuda-tidy itself."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path

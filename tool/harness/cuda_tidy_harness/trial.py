@@ -1,5 +1,7 @@
 """Builds and runs the versions in a prepared folder, and gives the verdict."""
 
+from __future__ import annotations
+
 import tempfile
 from pathlib import Path
 

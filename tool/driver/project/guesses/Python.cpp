@@ -1,69 +1,16 @@
 #include "tool/driver/project/guesses/Python.h"
 #include "tool/driver/system/Files.h"
 #include "tool/driver/system/Paths.h"
-#include "llvm/Support/Program.h"
+#include "tool/driver/system/PythonEnvironment.h"
 
 namespace clang::cudatidy {
 
 namespace fs = llvm::sys::fs;
 
-/// A setting in the pyvenv.cfg of a virtual environment.
-static std::string settingOf(StringRef Prefix, StringRef Name) {
-  const std::string Text = peekAt(Prefix + "/pyvenv.cfg");
-  for (const StringRef Line : llvm::split(Text, '\n'))
-    if (const auto [Key, Value] = Line.split('='); Key.trim() == Name)
-      return Value.trim().str();
-  return "";
-}
-
-static std::string activePrefix() {
-  for (const char *Variable : {"VIRTUAL_ENV", "CONDA_PREFIX"})
-    if (const StringRef Prefix = getenv(Variable); !Prefix.empty())
-      return Prefix.str();
-  // In a virtual environment it is a link, which must not be followed.
-  const auto Python = llvm::sys::findProgramByName("python3");
-  return Python ? absolutePath("..", llvm::sys::path::parent_path(*Python))
-                : "/usr";
-}
-
-/// The folders such as `python3.12` in one, the newest first.
-static std::vector<std::string> versionsIn(const std::string &Folder) {
-  std::vector<std::string> Found;
-  for (const std::string &Name : namesInFolder(Folder))
-    if (Name.starts_with("python3"))
-      Found.push_back(llvm::formatv("{0}/{1}", Folder, Name));
-  llvm::sort(Found, [](StringRef Left, StringRef Right) {
-    return Left.compare_numeric(Right) > 0;
-  });
-  return Found;
-}
-
-/// Where Python looks for packages, in its order.
-static std::vector<std::string> packageFolders(const std::string &Prefix,
-                                               const std::string &Base) {
-  std::vector<std::string> Folders;
-  if (const StringRef Path = getenv("PYTHONPATH"); !Path.empty())
-    for (const StringRef Folder : llvm::split(Path, ':'))
-      Folders.push_back(Folder.str());
-  std::vector<std::string> Prefixes{Prefix};
-  if (Base == Prefix ||
-      settingOf(Prefix, "include-system-site-packages") == "true")
-    llvm::append_values(Prefixes, StringRef(getenv("HOME")).str() + "/.local",
-                        Base + "/local", Base);
-  for (const std::string &Each : Prefixes)
-    for (const char *Lib : {"/lib", "/lib64"})
-      for (const std::string &Version : versionsIn(Each + Lib))
-        llvm::append_values(Folders, Version + "/site-packages",
-                            Version + "/dist-packages");
-  return Folders;
-}
-
 /// The include folders of an extension. There are none without PyTorch.
 static std::vector<std::string> findTorch() {
-  const std::string Prefix = activePrefix();
-  const std::string Home = settingOf(Prefix, "home");
-  const std::string Base = Home.empty() ? Prefix : absolutePath("..", Home);
-  const std::vector<std::string> Packages = packageFolders(Prefix, Base);
+  const PythonEnvironment Active = PythonEnvironment::active();
+  const std::vector<std::string> Packages = Active.packageFolders();
   std::vector<std::string> Found;
   // conda keeps the headers of its packages in the environment's own folder.
   auto Add = [&](StringRef Package, StringRef Header) {
@@ -71,7 +18,7 @@ static std::vector<std::string> findTorch() {
     Places.reserve(Packages.size() + 1);
     for (const std::string &Folder : Packages)
       Places.push_back(llvm::formatv("{0}/{1}/include", Folder, Package));
-    Places.push_back(Prefix + "/include");
+    Places.push_back(Active.Prefix + "/include");
     const auto Place = llvm::find_if(Places, [&](const std::string &Each) {
       return fs::exists(Each + "/" + Header);
     });
@@ -84,8 +31,7 @@ static std::vector<std::string> findTorch() {
   Found.push_back(Found.front() + "/torch/csrc/api/include");
   if (!fs::exists(Found.front() + "/pybind11"))
     Add("pybind11", "pybind11/pybind11.h");
-  llvm::append_range(Found,
-                     ArrayRef(versionsIn(Base + "/include")).take_front());
+  llvm::append_range(Found, ArrayRef(Active.headerFolders()).take_front());
   llvm::erase(Found, "/usr/include");
   return Found;
 }
