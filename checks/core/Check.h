@@ -43,8 +43,10 @@ public:
   Report &note(SourceLocation Loc, std::string Message);
   Report &notes(ArrayRef<Note> More);
   Report &notes(const Evidence &More);
-  Report &witness(std::optional<Witness> Shown) {
-    Found.Shown = std::move(Shown);
+  /// Keeps the launch that shows a fault of a kernel.
+  template <typename Fault> Report &witness(const Fault &Seen) {
+    Found.Shown = Seen.witness();
+    Found.Replay = Seen.replay(*TU);
     return *this;
   }
   /// Offers a fix, or the reason why there is none.

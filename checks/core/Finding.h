@@ -123,6 +123,8 @@ struct Finding {
   bool Suppressed = false;
   bool IsError = false;
   std::optional<Witness> Shown;
+  /// What the harness needs to launch the kernel, as JSON, or else empty.
+  std::string Replay;
 };
 
 } // namespace clang::cudatidy

@@ -113,6 +113,8 @@ Value LineFilter("line-filter", "json", Reports,
                  R"(Report only here: [{"name":"a.cu","lines":[[1,9]]}])");
 Value WarningsAsErrors("warnings-as-errors", "globs", Reports,
                        "Show the findings of these checks as errors");
+Flag Replays("replays", Reports,
+             "Add to JSON what the harness needs to reproduce a finding");
 Flag ExitZero("exit-zero", Reports, "Do not fail the run for findings");
 Flag Quiet("quiet", Reports, "Print no progress and no summary");
 Flag UseColor("use-color", Reports, "Use colours (default: on a terminal)");
@@ -292,6 +294,7 @@ Expected<Options> Options::parse(ArrayRef<const char *> Arguments) {
     Read.UsesColor = UseColor;
   Read.IsQuiet = Quiet;
   Read.ShowsStats = Stats;
+  Read.ShowsReplays = Replays;
   Read.Shows = Dumped;
   Read.ExitsZero = ExitZero;
   Read.Crew = {llvm::hardware_concurrency(Jobs).compute_thread_count(),

@@ -34,6 +34,7 @@ struct Options {
   std::optional<bool> UsesColor;
   bool IsQuiet = false;
   bool ShowsStats = false;
+  bool ShowsReplays = false;
   Dump Shows = Dump::Nothing;
   bool ExitsZero = false;
 

@@ -132,6 +132,7 @@ static Expected<ExitStatus> record(Summary Run, const Options &Asked) {
 static ExitStatus report(const Fixed &State, const Options &Asked,
                          const Scope &Whole, const Baseline &Known) {
   Summary Run(State.Results, State.Remaining, Asked.Wanted.Paths, Whole.Root);
+  Run.ShowsReplays = Asked.ShowsReplays;
   for (Summary::File &Each : Run.Files)
     Each.IsExcused =
         !wasInterrupted() && Known.excuses(Each.Path, Each.standing());

@@ -82,6 +82,8 @@ void printJson(const Summary &Run, raw_ostream &Out) {
     Entry["fix"] = describe(Run, Found.Remedy);
     if (Found.Shown)
       Entry["witness"] = describe(*Found.Shown);
+    if (Run.ShowsReplays && !Found.Replay.empty())
+      Entry["replay"] = llvm::cantFail(json::parse(Found.Replay));
     Findings.push_back(std::move(Entry));
   }
   Out << llvm::formatv(

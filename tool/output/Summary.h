@@ -36,6 +36,7 @@ public:
   std::vector<Finding> Findings;
   /// The top of the checkout.
   std::string Root;
+  bool ShowsReplays = false;
 
   /// Whether every file was understood, or is excused.
   bool isComplete() const;

@@ -34,6 +34,8 @@ struct KernelFault : kernel::Fault {
   /// Such as `thread 3`, or `thread (0, 1) of block 2`.
   std::string actor(unsigned Which) const;
   std::optional<Witness> witness() const;
+  /// How to show it on a GPU, as JSON. It is empty if no run can.
+  std::string replay(Unit &TU) const;
   /// The launch, and the calls that lead to the fault.
   std::vector<Note> trail(Unit &TU) const;
 };

@@ -115,7 +115,7 @@ private:
                    "all of the work");
       else if (Seen->Other && Seen->other() != Seen->node())
         Entry.note(Seen->other()->getBeginLoc(), "the other access is here");
-      Entry.notes(Seen->trail(TU)).witness(Seen->witness());
+      Entry.notes(Seen->trail(TU)).witness(*Seen);
       if (!IsSerial && (Seen->Is == FaultKind::LostUpdate ||
                         Seen->Is == FaultKind::ScatteredUpdate))
         Entry.fix(makeAtomic(TU, *Seen));

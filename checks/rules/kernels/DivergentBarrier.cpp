@@ -53,7 +53,7 @@ private:
       if (Seen->through())
         Entry.note(Seen->statement(Seen->At)->getBeginLoc(),
                    "the barrier is here");
-      Entry.witness(Seen->witness());
+      Entry.witness(*Seen);
     }
   }
 };

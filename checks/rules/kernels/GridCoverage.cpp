@@ -133,7 +133,7 @@ private:
                   "power of two, so it drops elements of {1}",
                   Seen->Count, Seen->buffer()))
           .notes(Seen->trail(TU))
-          .witness(Seen->witness());
+          .witness(*Seen);
   }
   void reportGrid(Unit &TU, const KernelFault &Seen);
 
@@ -163,7 +163,7 @@ void GridCoverageCheck::reportGrid(Unit &TU, const KernelFault &Seen) {
           Seen.Element, "xyz"[Seen.Axis], quote(Seen.Code->Function),
           IsLarge ? "only " : "", Seen.Count));
   Entry.note(Seen.node()->getBeginLoc(), "this test gives the kernel's range")
-      .witness(Seen.witness());
+      .witness(Seen);
   // What else is sized by the grid may not expect another block.
   if (RoundsDown && Quotient)
     Entry.notes(Seen.trail(TU))

@@ -21,7 +21,7 @@ private:
                         Seen->Actors[1].Writes ? "writes" : "reads",
                         Seen->actor(0),
                         Seen->Actors[0].Writes ? "writes" : "reads"))
-          .witness(Seen->witness());
+          .witness(*Seen);
   }
 };
 

@@ -53,7 +53,7 @@ private:
                         Seen->circumstances(), Seen->actor(1),
                         Wrote ? "writes" : "reads", Seen->actor(0),
                         Writes ? "writes" : "reads"))
-          .witness(Seen->witness())
+          .witness(*Seen)
           .fix(fixFor(TU, *Seen, Where));
     }
   }

@@ -68,7 +68,7 @@ private:
               std::string Message) {
     return report(Where, std::move(Message))
         .notes(Seen.trail(TU))
-        .witness(Seen.witness());
+        .witness(Seen);
   }
 };
 

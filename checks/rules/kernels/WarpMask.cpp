@@ -53,7 +53,7 @@ private:
             .note(Seen->node()->getBeginLoc(),
                   "the mask needs one bit for each lane that makes the call; "
                   "a whole warp is 0xffffffff")
-            .witness(Seen->witness());
+            .witness(*Seen);
     for (const KernelFault *Seen : All.faults({FaultKind::DivergentWarpCall})) {
       const Expr *Where = Seen->through() ? Seen->through() : Seen->node();
       // One condition may hold a whole sorting network.
@@ -70,7 +70,7 @@ private:
               .note(Seen->other()->getBeginLoc(),
                     "the lanes part here; let the whole warp make the call, "
                     "or take the mask from __ballot_sync before this")
-              .witness(Seen->witness());
+              .witness(*Seen);
       if (Seen->through())
         Entry.note(Seen->node()->getBeginLoc(), "the mask is used here");
     }

@@ -52,7 +52,7 @@ private:
           formatv("{0} reads element {1} of the shared {2}, which nothing has "
                   "written, so its value is arbitrary",
                   Seen->actor(0), Seen->Element, Seen->buffer()))
-          .witness(Seen->witness());
+          .witness(*Seen);
     llvm::SmallPtrSet<const Memory *, 8> Reported;
     llvm::DenseSet<const Expr *> Updates;
     for (const Access &Each : TU.get<MemoryFacts>().Accesses)

@@ -66,7 +66,7 @@ CUDA_TIDY_FIELDS(Witness::Thread, BlockIndex, ThreadIndex)
 CUDA_TIDY_FIELDS(Witness, Kernel, Grid, Block, SharedBytes, Arguments, Buffers,
                  Threads)
 CUDA_TIDY_FIELDS(Finding, Check, Message, Where, Notes, Remedy, Group,
-                 Suppressed, IsError, Shown)
+                 Suppressed, IsError, Shown, Replay)
 CUDA_TIDY_FIELDS(Claim::Piece, When, Text)
 CUDA_TIDY_FIELDS(Claim::Draft, Where, Pieces, Separator)
 CUDA_TIDY_FIELDS(Claim::Veto, When, Why)

@@ -12,7 +12,7 @@ from .plan import Plan
 from .status import Trouble
 
 # A program runs about this many times slower under compute-sanitizer.
-_SANITIZER_SLOWDOWN = 10
+SANITIZER_SLOWDOWN = 10
 
 
 @dataclass
@@ -49,7 +49,7 @@ def _sanitize(outcome: Outcome, program: Path, plan: Plan,
     result = process.run(
         [sanitizer, "--leak-check=full", "--show-backtrace=device",
          "--log-file", log, program, *plan.arguments],
-        seconds=plan.seconds * _SANITIZER_SLOWDOWN)
+        seconds=plan.seconds * SANITIZER_SLOWDOWN)
     report = log.read_text(errors="replace") if log.exists() else ""
     summary = re.search(r"ERROR SUMMARY: (\d+) errors?", report)
     if "Device not supported" in report or not (summary or result.limit):

@@ -3,25 +3,26 @@
 import shutil
 from pathlib import Path
 
-from .plan import EXPECTED, FIXED, ORIGINAL, PLAN
+from .plan import EXPECTED, FINDINGS, FIXED, ORIGINAL, PLANS
 from .status import Trouble
 
 _PACKAGE = Path(__file__).parent
 _LAUNCHER = "run"
-_CONTENTS = {PLAN, EXPECTED, ORIGINAL, FIXED, _LAUNCHER, _PACKAGE.name}
+_CONTENTS = {*PLANS, EXPECTED, FINDINGS, ORIGINAL, FIXED, _LAUNCHER,
+             _PACKAGE.name}
 
 
 def require_room(target: Path) -> None:
     """Only an empty folder, or a pack and nothing else, may be replaced."""
     names = {each.name for each in target.iterdir()} if target.exists() else ()
-    if names and not (PLAN in names and _CONTENTS.issuperset(names)):
+    if names and (PLANS.isdisjoint(names) or not _CONTENTS.issuperset(names)):
         raise Trouble(f"'{target}' holds other files; pack into a new folder")
 
 
 def write(prepared: Path, target: Path) -> None:
     target.mkdir(parents=True, exist_ok=True)
     for each in target.iterdir():
-        if each.is_dir():
+        if each.is_dir() and not each.is_symlink():
             shutil.rmtree(each)
         else:
             each.unlink()

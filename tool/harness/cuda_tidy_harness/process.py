@@ -9,7 +9,8 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,22 +60,44 @@ def _wait(child: "subprocess.Popen[bytes]", outputs: Sequence[int],
     return ""
 
 
+def _descendants(session: int, mark: bytes) -> Iterator[int]:
+    """Build tools start groups of their own, and daemons a session."""
+    for each in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            state, _, _, its_session, *_ = (
+                (each / "stat").read_bytes().rpartition(b")")[2].split())
+            if state != b"Z" and (int(its_session) == session
+                                  or mark in (each / "environ").read_bytes()):
+                yield int(each.name)
+
+
+def _stop_all(session: int, mark: bytes) -> None:
+    # One that waits on the GPU's driver may be slow to go.
+    stopped: set[int] = set()
+    while left := set(_descendants(session, mark)) - stopped:
+        for each in left:
+            with contextlib.suppress(OSError):
+                os.kill(each, signal.SIGKILL)
+        stopped |= left
+
+
 def run(command: Sequence[str | Path], folder: Path | None = None,
         seconds: float = 0,
         environment: Mapping[str, str] | None = None) -> Finished:
     """Zero seconds means no time limit."""
     if interrupted.is_set():
         raise Trouble("interrupted")
+    mark = f"CUDA_TIDY_HARNESS_{uuid.uuid4().hex}"
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         child = subprocess.Popen(
-            command, cwd=folder, env={**os.environ, **(environment or {})},
+            command, cwd=folder,
+            env={**os.environ, **(environment or {}), mark: "1"},
             stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr,
             start_new_session=True)
         try:
             limit = _wait(child, [stdout.fileno(), stderr.fileno()], seconds)
         finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
+            _stop_all(child.pid, mark.encode())
             child.wait()
         stdout.seek(0)
         stderr.seek(0)

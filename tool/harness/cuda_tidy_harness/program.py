@@ -73,11 +73,11 @@ def _with_defaults(words: Sequence[str]) -> Flags:
     return Flags.read([*standard, "--extended-lambda", *words])
 
 
-def _listed(tidy: Tidy, database: str,
+def _listed(tidy: Tidy, database: str | None,
             paths: Sequence[str]) -> dict[Path, list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
-        tidy.run(["-p", database, f"--export-compile-commands={scratch}",
-                  *paths])
+        tidy.run([*(["-p", database] if database else []),
+                  f"--export-compile-commands={scratch}", *paths])
         exported = Path(scratch, "compile_commands.json").read_bytes()
     wanted = [Path(each).resolve() for each in paths]
     listed: dict[Path, list[str]] = {}
@@ -101,9 +101,10 @@ def _named(paths: Sequence[str]) -> Iterator[Path]:
 
 
 def find(tidy: Tidy, database: str | None, paths: Sequence[str],
-         words: Sequence[str]) -> Program:
-    """`words` are the user's nvcc flags, which follow the database's."""
-    listed = (_listed(tidy, database, paths) if database
+         words: Sequence[str], guesses: bool = False) -> Program:
+    """`words` are the user's nvcc flags. They follow the database's, or with
+    `guesses` those that cuda-tidy finds by itself."""
+    listed = (_listed(tidy, database, paths) if database or guesses
               else {source: [] for source in _named(paths)})
     if not listed:
         raise Trouble("no source file was found")

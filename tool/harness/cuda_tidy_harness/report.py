@@ -6,27 +6,27 @@ from collections.abc import Sequence
 
 from .execute import Outcome
 from .machine import Device
-from .plan import Plan
+from .plan import Fixes
 
-_MOST_LINES = 20
+MOST_LINES = 20
 _MOST_COLUMNS = 300
 
 
-def _section(heading: str, lines: Sequence[str], indent: str = "") -> None:
+def section(heading: str, lines: Sequence[str], indent: str = "") -> None:
     if not lines:
         return
     print(f"{indent}{heading}:")
-    for line in lines[:_MOST_LINES]:
+    for line in lines[:MOST_LINES]:
         cut = " ..." if len(line) > _MOST_COLUMNS else ""
         print(f"{indent}  {line[:_MOST_COLUMNS]}{cut}".rstrip())
-    if len(lines) > _MOST_LINES:
-        print(f"{indent}  ... and {len(lines) - _MOST_LINES} more")
+    if len(lines) > MOST_LINES:
+        print(f"{indent}  ... and {len(lines) - MOST_LINES} more")
 
 
-def fixes(plan: Plan) -> None:
+def fixes(plan: Fixes) -> None:
     print(plan.diff or "cuda-tidy changed nothing.\n", end="")
-    _section("Findings left", plan.findings_left)
-    _section("Not understood by cuda-tidy", plan.not_understood)
+    section("Findings left", plan.findings_left)
+    section("Not understood by cuda-tidy", plan.not_understood)
     print(flush=True)
 
 
@@ -44,4 +44,4 @@ def device(gpu: Device | None) -> None:
 def version(name: str, outcome: Outcome, without_faults: str) -> None:
     print(f"{name}: {'; '.join(outcome.faults) or without_faults}")
     for heading, text in outcome.details.items():
-        _section(heading, text.splitlines(), "  ")
+        section(heading, text.splitlines(), "  ")

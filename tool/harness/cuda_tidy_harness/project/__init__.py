@@ -1,0 +1,1 @@
+"""Runs a project's own build and tests, before and after the fixes."""

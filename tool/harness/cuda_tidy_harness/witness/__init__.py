@@ -1,0 +1,1 @@
+"""Shows a kernel's fault on a GPU, and then that its fix cures it."""
