@@ -62,8 +62,8 @@ static std::string expressionFor(const FunctionDecl *Kernel,
   std::string Name = "::";
   llvm::raw_string_ostream Out(Name);
   Kernel->getNameForDiagnostic(Out, Policy, /*Qualified=*/true);
-  const auto Namesakes =
-      Kernel->getDeclContext()->getRedeclContext()->lookup(Kernel->getDeclName());
+  const auto Namesakes = Kernel->getDeclContext()->getRedeclContext()->lookup(
+      Kernel->getDeclName());
   if (Namesakes.empty() || Namesakes.isSingleResult())
     return Name;
   SmallVector<std::string> Types;
@@ -163,24 +163,25 @@ std::string KernelFault::replay(Unit &TU) const {
     return {};
   json::Array Accesses;
   for (const kernel::Place Each : Launch->Accesses)
-    Accesses.push_back(describeAccess(
-        !Buffer && through() ? through() : statement(Each), TU));
+    Accesses.push_back(
+        describeAccess(!Buffer && through() ? through() : statement(Each), TU));
   const SourceLocation InUnit =
       Code->Function->isDefined()
           ? TU.Sources.getLocForStartOfFile(TU.Sources.getMainFileID())
           : TU.Sources.getExpansionLoc(statement(1)->getBeginLoc());
-  json::Object Made{
-      {"symptom", symptomOf(Is)},
-      {"unit", jsonText(TU.locate(InUnit).Path)},
-      {"kernel", jsonText(expressionFor(Code->Function, TU.AST))},
-      {"grid", json::Array(Launch->Grid)},
-      {"block", json::Array(Launch->Block)},
-      {"shared_bytes", Launch->SharedBytes},
-      {"parameters", describeParameters(*Code, *Launch)},
-      {"constants", describeConstants(Kernel, *Launch)},
-      {"accesses", std::move(Accesses)},
-      {"buffer", Buffer ? jsonText(Kernel.Buffers[*Buffer].Name) : ""},
-      {"is_shared", Buffer && Kernel.Buffers[*Buffer].isShared()}};
+  const kernel::Buffer *Memory =
+      Launch->Buffer ? &Kernel.Buffers[*Launch->Buffer] : nullptr;
+  json::Object Made{{"symptom", symptomOf(Is)},
+                    {"unit", jsonText(TU.locate(InUnit).Path)},
+                    {"kernel", jsonText(expressionFor(Code->Function, TU.AST))},
+                    {"grid", json::Array(Launch->Grid)},
+                    {"block", json::Array(Launch->Block)},
+                    {"shared_bytes", Launch->SharedBytes},
+                    {"parameters", describeParameters(*Code, *Launch)},
+                    {"constants", describeConstants(Kernel, *Launch)},
+                    {"accesses", std::move(Accesses)},
+                    {"buffer", Memory ? jsonText(Memory->Name) : ""},
+                    {"is_shared", Memory && Memory->isShared()}};
   if (symptomOf(Is) == "uncovered")
     Made["covering_grid"] = json::Array(coveringGrid(*this, Launch->Grid));
   return formatv("{0}", json::Value(std::move(Made)));

@@ -22,6 +22,7 @@ private:
   std::pair<const Access *, int64_t> farthest(unsigned Buffer,
                                               const Assignment &Values) const;
   Staging::Room roomFor(unsigned Buffer) const;
+  const Access *firstMeasurable() const;
   bool implySize();
 
   const Model &Kernel;
@@ -32,13 +33,13 @@ private:
 } // namespace
 
 const Access *Stager::flagged() const {
-  const Place At = Seen.Is == Kind::JoinedAxes ? Seen.Between
-                   : llvm::is_contained({Kind::OffByOne, Kind::PastRow,
-                                         Kind::GridRoundsDown,
-                                         Kind::GridTooSmall},
-                                        Seen.Is)
-                       ? Seen.Other
-                       : Seen.At;
+  const Place At =
+      Seen.Is == Kind::JoinedAxes ? Seen.Between
+      : llvm::is_contained({Kind::OffByOne, Kind::PastRow, Kind::GridRoundsDown,
+                            Kind::GridTooSmall},
+                           Seen.Is)
+          ? Seen.Other
+          : Seen.At;
   const auto Found = std::ranges::find(Kernel.Accesses, At, &Access::At);
   return Found == Kernel.Accesses.end() ? nullptr : &*Found;
 }
@@ -153,22 +154,38 @@ Staging::Room Stager::roomFor(unsigned Buffer) const {
           Source::Ample};
 }
 
-/// Ends the buffer behind the last element that a thread is meant to use.
+/// Any access that a wrong guard lets by can show it, if its place is known.
+const Access *Stager::firstMeasurable() const {
+  if (Kernel.isPure(flagged()->Offset))
+    return flagged();
+  const auto Found = llvm::find_if(Kernel.Accesses, [&](const Access &Each) {
+    return Kernel.Buffers[Each.Buffer].Pointer && Kernel.isPure(Each.Offset) &&
+           Kernel.restsOn(Each.Offset, Coordinate::Of::Block) &&
+           llvm::any_of(guardsOf(Each.Guards),
+                        [&](const Guard *Test) { return Test->At == Seen.At; });
+  });
+  return Found == Kernel.Accesses.end() ? nullptr : &*Found;
+}
+
+/// Ends a buffer behind the last element that a thread is meant to use.
 bool Stager::implySize() {
-  Staging::Room &Room = Made.Rooms[*Seen.Buffer];
+  const Access *Shown = firstMeasurable();
+  if (!Shown)
+    return false;
+  Made.Buffer = Shown->Buffer;
+  Made.Accesses = {Shown->At};
+  Staging::Room &Room = Made.Rooms[Shown->Buffer];
   if (Room.From == Source::Known)
     return true;
-  Room = {0, Seen.Count * flagged()->Bytes, Source::Implied};
+  Room = {0, Seen.Count * Shown->Bytes, Source::Implied};
   if (Seen.Is == Kind::Unguarded)
     return true;
   const auto [Use, End] =
-      farthest(*Seen.Buffer, lastThreadWithin(intendedBounds()));
-  if (!Use || !Kernel.isPure(flagged()->Offset))
-    return false;
+      farthest(Shown->Buffer, lastThreadWithin(intendedBounds()));
   Room.After = End;
-  if (Use->Offset != flagged()->Offset)
+  if (Use && Use->Offset != Shown->Offset)
     Made.Accesses = {Use->At};
-  return true;
+  return Use != nullptr;
 }
 
 std::optional<Staging> Stager::run() {
@@ -186,6 +203,7 @@ std::optional<Staging> Stager::run() {
   chooseInputs();
   for (const unsigned Buffer : llvm::seq<unsigned>(Kernel.Buffers.size()))
     Made.Rooms.push_back(roomFor(Buffer));
+  Made.Buffer = Seen.Buffer;
   Made.Accesses = {flagged() ? flagged()->At : Seen.At};
   if (Seen.Actors.size() > 1)
     Made.Accesses.push_back(Seen.Other);

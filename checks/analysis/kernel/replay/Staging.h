@@ -32,6 +32,7 @@ struct Staging {
   std::vector<Room> Rooms;
   /// Where the fault should show, and the other side of a race.
   SmallVector<Place, 2> Accesses;
+  std::optional<unsigned> Buffer;
 };
 
 /// Launches are those of the kernel, for a fault that holds in any.

@@ -36,7 +36,8 @@ class Judge:
             for _ in range(_REPEATS))), "")
 
     def _confirmed(self, reason: str, filling: str,
-                   complaint: Callable[[Path], str], detail: str = "") -> Result:
+                   complaint: Callable[[Path], str],
+                   detail: str = "") -> Result:
         result = Result(Ending.CONFIRMED, reason, detail=detail)
         if self.fixed:
             result.after_fix = (

@@ -68,16 +68,16 @@ class Replay:
     @staticmethod
     def read(entry: dict[str, Any]) -> Replay:
         def part(each: dict[str, Any]) -> Part:
-            buffer = each.get("buffer")
-            return Part(**{**each, "buffer": buffer and Buffer(**buffer)})
+            made = Part(**each)
+            made.buffer = Buffer(**each["buffer"]) if made.buffer else None
+            return made
 
-        return Replay(**{
-            **entry,
-            "accesses": [Access(**each) for each in entry["accesses"]],
-            "parameters": [
-                Parameter(each["name"], each["size"],
-                          list(map(part, each["parts"])))
-                for each in entry["parameters"]]})
+        replay = Replay(**entry)
+        replay.accesses = [Access(**each) for each in entry["accesses"]]
+        replay.parameters = [
+            Parameter(each["name"], each["size"], [*map(part, each["parts"])])
+            for each in entry["parameters"]]
+        return replay
 
     def argument_at_fault(self) -> Buffer | None:
         return next((part.buffer for each in self.parameters
