@@ -31,6 +31,7 @@ bool isOnlyInput(const ParmVarDecl *Tensor, const Unit &TU) {
       return false;
     if (!yieldsData(*Site))
       return nameOf(Site->Callee).ends_with("_like") ||
+             nameOf(Site->Callee) == "device_of" ||
              (isTensorMethod(*Site) && !isTensor(Site->Node->getType()) &&
               !nameOf(Site->Callee).contains("accessor"));
     const auto *Cast = dyn_cast_or_null<CastExpr>(TU.Code.parent(Site->Node));

@@ -176,6 +176,9 @@ Expected<Command> Translator::translate(StringRef File, const BuildFlags &Flags,
   else if (Flags.IsNvcc)
     llvm::append_values(Made.SystemFlags, "-include",
                         installedPath("include/cuda_tidy_host_prelude.h"));
+  // A strict standard keeps GNU's extensions, but leaves these names free.
+  if (Flags.Standard.starts_with("c++"))
+    llvm::append_values(Made.SystemFlags, "-Ulinux", "-Uunix");
   if (llvm::none_of(Flags.Others, [](StringRef Flag) {
         return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot");
       }))

@@ -5,6 +5,7 @@
 // calls here. The build wraps every mangled name in this file. That takes
 // Clang's static libraries: on the shared one, Clang's own rules stay.
 
+#include "tool/driver/dialect/HiddenSpace.h"
 #include "tool/driver/dialect/Seam.h"
 #include "tool/driver/dialect/Waivers.h"
 #include "clang/AST/Attr.h"
@@ -52,6 +53,11 @@ SEAM(
     void, declareFunction,
     (SemaCUDA * Cuda, FunctionDecl *New, const LookupResult &Previous)) {
   Sema &Clang = Cuda->SemaRef;
+  if (!Clang.getLangOpts().CUDAIsDevice && isUsers(Clang, New) &&
+      !New->hasAttr<CUDAGlobalAttr>() && hasHiddenSpace(New, Clang.PP)) {
+    mark<CUDAHostAttr>(New, false);
+    mark<CUDADeviceAttr>(New, false);
+  }
   for (NamedDecl *Each : Previous) {
     FunctionDecl *Old = Each->getAsFunction();
     if (!Old || !isUsers(Clang, Old) || !isUsers(Clang, New) ||

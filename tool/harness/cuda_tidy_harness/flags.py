@@ -27,6 +27,7 @@ _LONG_NAMES = {
     "-optf": "--options-file",
 }
 _SHORT_NAMES = {long: short for short, long in _LONG_NAMES.items()}
+_LATE = "-idirafter"
 _BINARIES = (".a", ".o", ".so")
 
 
@@ -73,6 +74,8 @@ def absolute(path: str | Path) -> Path:
 class Flags:
     include_folders: list[Path] = field(default_factory=list)
     system_folders: list[Path] = field(default_factory=list)
+    # Those that are searched after the system's own.
+    late_folders: list[Path] = field(default_factory=list)
     # Relative ones are searched for like any header.
     forced_includes: list[Path] = field(default_factory=list)
     # Object files and libraries.
@@ -94,6 +97,8 @@ class Flags:
                 flags.forced_includes += [
                     absolute(each) if os.path.isfile(each) else Path(each)
                     for each in value.split(",")]
+            elif name == "-Xcompiler" and value.startswith(_LATE + "/"):
+                flags.late_folders.append(Path(value.removeprefix(_LATE)))
             elif name == "-L":
                 flags.others += [f"-L{each}" for each in paths]
             elif name == "-x":
@@ -108,6 +113,9 @@ class Flags:
                 flags.others.append(value)
         return flags
 
+    def search_folders(self) -> list[Path]:
+        return self.include_folders + self.system_folders + self.late_folders
+
     def to_compile(self, moved: Callable[[Path], str | None]) -> list[str]:
         """`moved` gives the new name of a path that was copied."""
         words = self.language + self.others
@@ -118,6 +126,10 @@ class Flags:
         for folder in self.system_folders:
             words += [f"-isystem={each}" for each in (moved(folder), folder)
                       if each]
+        for folder in self.late_folders:
+            # nvcc hands this to a shell as it is.
+            words.append("-Xcompiler=" + shlex.quote(
+                f"{_LATE}{moved(folder) or folder}"))
         for header in self.forced_includes:
             words += ["-include", moved(header) or str(header)]
         return words

@@ -33,8 +33,7 @@ def _look_up(name: str, folders: list[Path]) -> Iterator[Path]:
 
 
 def files_read(source: Path, flags: Flags) -> set[Path]:
-    search = list(filter(is_copied,
-                         flags.include_folders + flags.system_folders))
+    search = list(filter(is_copied, flags.search_folders()))
     pending = [source]
     for header in flags.forced_includes:
         pending += ([header] if header.is_absolute()

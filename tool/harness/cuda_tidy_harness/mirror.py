@@ -18,9 +18,8 @@ class Mirror:
         self._folders: set[Path] = set()
         for source, flags in program.units.items():
             self.files |= includes.files_read(source, flags)
-            self._folders.update(filter(
-                includes.is_copied,
-                flags.include_folders + flags.system_folders))
+            self._folders.update(
+                filter(includes.is_copied, flags.search_folders()))
         self.files |= includes.settings_for(self.files)
         self._folders.update(file.parent for file in self.files)
         self.root = Path(os.path.commonpath(list(self._folders)))

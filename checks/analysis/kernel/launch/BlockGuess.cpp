@@ -17,7 +17,11 @@ static int64_t mostThreadsAlong(const Model &Kernel, unsigned Axis) {
           Kernel.meaningOf(Of).Is == Meaning::Kind::Coordinate)
         Most = std::min(Most, Multiple / Stride);
     if (const Buffer &Memory = Kernel.Buffers[Each.Buffer];
-        Memory.isShared() && Memory.Bytes >= Stride && !Each.Guards)
+        Memory.isShared() && Memory.Bytes >= Stride &&
+        llvm::none_of(guardsOf(Each.Guards), [&](const Guard *Test) {
+          return !Test->IsLoopTest ||
+                 Kernel.restsOn(Test->Condition, Coordinate::Of::Thread);
+        }))
       Most = std::min(Most, *Memory.Bytes / Stride);
     // One array may be cut into parts that each have an element for a thread.
     if (Kernel.Buffers[Each.Buffer].isShared() && Each.writes() &&

@@ -156,11 +156,14 @@ Staging::Room Stager::roomFor(unsigned Buffer) const {
 
 /// Any access that a wrong guard lets by can show it, if its place is known.
 const Access *Stager::firstMeasurable() const {
-  if (Kernel.isPure(flagged()->Offset))
+  auto IsMeasurable = [&](const Access &Use) {
+    return Kernel.Buffers[Use.Buffer].Pointer && Kernel.isPure(Use.Offset) &&
+           Kernel.restsOn(Use.Offset, Coordinate::Of::Block);
+  };
+  if (IsMeasurable(*flagged()))
     return flagged();
   const auto Found = llvm::find_if(Kernel.Accesses, [&](const Access &Each) {
-    return Kernel.Buffers[Each.Buffer].Pointer && Kernel.isPure(Each.Offset) &&
-           Kernel.restsOn(Each.Offset, Coordinate::Of::Block) &&
+    return IsMeasurable(Each) &&
            llvm::any_of(guardsOf(Each.Guards),
                         [&](const Guard *Test) { return Test->At == Seen.At; });
   });
@@ -174,14 +177,16 @@ bool Stager::implySize() {
     return false;
   Made.Buffer = Shown->Buffer;
   Made.Accesses = {Shown->At};
+  const Assignment Last = lastThreadWithin(intendedBounds());
+  Made.IsLatent =
+      Seen.Is != Kind::Unguarded && llvm::equal(Last, lastThreadWithin({}));
   Staging::Room &Room = Made.Rooms[Shown->Buffer];
   if (Room.From == Source::Known)
     return true;
   Room = {0, Seen.Count * Shown->Bytes, Source::Implied};
   if (Seen.Is == Kind::Unguarded)
     return true;
-  const auto [Use, End] =
-      farthest(Shown->Buffer, lastThreadWithin(intendedBounds()));
+  const auto [Use, End] = farthest(Shown->Buffer, Last);
   Room.After = End;
   if (Use && Use->Offset != Shown->Offset)
     Made.Accesses = {Use->At};

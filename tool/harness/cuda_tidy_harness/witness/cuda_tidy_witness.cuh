@@ -6,10 +6,14 @@
 // status is 0 if the kernel ran to its end, and 1 if it failed or a watch saw a
 // fault.
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <cuda_runtime.h>
+
+// <unistd.h> has many short names that the user's file may take for itself.
+extern "C" unsigned cuda_tidy_alarm(unsigned) asm("alarm");
 
 namespace cuda_tidy {
 
@@ -81,22 +85,28 @@ template <class Integer> void set_constant(Integer &symbol, long long value) {
 
 // Watches, which the harness puts into the kernel where a sanitizer is blind.
 
-struct Overrun {
-  int is_seen;
-  long long element, count;
+const unsigned most_watched = 1 << 20;
+
+/// It lies in the host's memory, where it outlasts a crash or a hang.
+struct Log {
+  long long is_overrun, element, count;
+  unsigned arrivals[most_watched];
 };
-static __device__ Overrun overrun;
-static const unsigned most_watched = 1 << 20;
-static __device__ unsigned arrivals[most_watched];
+static __device__ volatile Log *device_log;
+static __device__ int overruns;
+static volatile Log *host_log;
+static unsigned block_size, seconds_until_hang;
 
 /// The first element stands in for one that lies outside.
 static __device__ __noinline__ size_t confine(size_t place, size_t size,
                                               size_t start, size_t bytes) {
   if (place >= start && place + size <= start + bytes)
     return place;
-  if (!atomicExch(&overrun.is_seen, 1)) {
-    overrun.element = (long long)(place - start) / (long long)size;
-    overrun.count = bytes / size;
+  if (!atomicExch(&overruns, 1)) {
+    device_log->element = (long long)(place - start) / (long long)size;
+    device_log->count = bytes / size;
+    device_log->is_overrun = 1;
+    __threadfence_system();
   }
   return start;
 }
@@ -133,26 +143,43 @@ inline __host__ __device__ void arrive() {
           blockDim.x +
       threadIdx.x;
   if (thread < most_watched)
-    ++arrivals[thread];
+    device_log->arrivals[thread] = device_log->arrivals[thread] + 1;
+  __threadfence_system();
 #endif
 }
 
-inline bool report_watches(unsigned threads) {
-  Overrun seen;
-  require(cudaMemcpyFromSymbol(&seen, overrun, sizeof seen), "a watch");
-  if (seen.is_seen)
+inline void start_watches(dim3 block) {
+  block_size = block.x * block.y * block.z;
+  void *memory = nullptr;
+  require(cudaMallocHost(&memory, sizeof(Log)), "the set-up");
+  host_log = (Log *)std::memset(memory, 0, sizeof(Log));
+  require(cudaMemcpyToSymbol(device_log, &memory, sizeof memory), "the set-up");
+}
+
+inline bool report_watches() {
+  if (host_log->is_overrun)
     std::printf("\nwitness: saw a use of element %lld, in an array of %lld\n",
-                seen.element, seen.count);
-  static unsigned counts[most_watched];
-  require(cudaMemcpyFromSymbol(counts, arrivals, sizeof counts), "a watch");
+                host_log->element, host_log->count);
+  const volatile unsigned *counts = host_log->arrivals;
   for (unsigned at = 0; at < most_watched; ++at)
-    if (const unsigned first = at - at % threads; counts[at] != counts[first]) {
+    if (const unsigned first = at - at % block_size;
+        counts[at] != counts[first]) {
       std::printf("\nwitness: saw unequal visits to the barrier in block %u: "
                   "%u by thread 0, and %u by thread %u\n",
-                  at / threads, counts[first], counts[at], at - first);
+                  at / block_size, counts[first], counts[at], at - first);
       return true;
     }
-  return seen.is_seen;
+  return host_log->is_overrun;
+}
+
+/// Threads that wait at different barriers may wait for ever.
+inline void expect_hang() {
+  constexpr unsigned patience_seconds = 5;
+  std::signal(SIGALRM, [](int) {
+    report_watches();
+    require(cudaErrorTimeout, "the kernel");
+  });
+  seconds_until_hang = patience_seconds;
 }
 
 inline void save_result() {
@@ -178,13 +205,17 @@ void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block,
                                  cudaFuncAttributeMaxDynamicSharedMemorySize,
                                  int(shared_bytes)),
             "the launch");
+  start_watches(block);
+  cuda_tidy_alarm(seconds_until_hang);
   require(cudaLaunchKernel((const void *)kernel, grid, block, addresses,
                            shared_bytes, nullptr),
           "the launch");
-  require(cudaDeviceSynchronize(), "the kernel");
+  const cudaError_t status = cudaDeviceSynchronize();
+  cuda_tidy_alarm(0);
+  const bool is_faulty = report_watches();
+  require(status, "the kernel");
   if (result_file)
     save_result();
-  const bool is_faulty = report_watches(block.x * block.y * block.z);
   std::printf("\nwitness: the kernel ended\n");
   std::fflush(stdout);
   // The file's own destructors expect that its main has run.

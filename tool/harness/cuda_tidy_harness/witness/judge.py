@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import sanitizer
 from .case import Ending, Result
-from .runs import Run, Runner, first_difference
+from .runs import Run, Runner, Unsupported, first_difference
 
 # What a kernel does may depend on its data, so each is tried in turn.
 _FILLINGS = {"ramp": "the numbers 1 to 7", "ones": "ones", "zeros": "zeros"}
@@ -114,11 +114,20 @@ class Judge:
                    self._with_sanitizer)
         results = []
         for filling, words in _FILLINGS.items():
-            results.append(attempt(filling))
-            if results[-1].ending is Ending.CONFIRMED:
-                results[-1].reason += f", with {words} as data"
-                return results[-1]
-        best = min(results, key=lambda each: each.ending is Ending.NOT_TRIED)
-        if replay.symptom == "race" and best.ending is Ending.NOT_REPRODUCED:
+            try:
+                result = attempt(filling)
+            except Unsupported as lack:
+                return Result(Ending.NOT_TRIED, str(lack))
+            if result.ending is Ending.CONFIRMED:
+                result.reason += f", with {words} as data"
+                # Other data may spare the fixed kernel a fault of their own.
+                if result.is_cured is not False:
+                    return result
+            results.append(result)
+        best = min(results, key=lambda each: list(Ending).index(each.ending))
+        if best.ending is Ending.NOT_REPRODUCED and replay.is_latent:
+            best.reason += ("; here the grid ends at the limit, so it takes "
+                            "a count that does not fill the last block")
+        if best.ending is Ending.NOT_REPRODUCED and replay.symptom == "race":
             best.reason += "; a race that did not show may still be real"
         return best

@@ -15,6 +15,7 @@ from typing import Any
 from .. import program
 from ..mirror import Mirror
 from ..plan import FINDINGS, FIXED, ORIGINAL, WitnessPlan
+from ..prepare import Copies
 from ..status import Trouble
 from ..tidy import Tidy
 from . import source
@@ -136,6 +137,12 @@ class _Writer:
         for name, (fixes, grid) in versions.items():
             tree = self._folder / case.folder / name
             _write_version(tree, mirror, replay, fixes)
+            # One barrier may bring out the lack of the next, as with --fix.
+            if name == FIXED and replay.symptom == "race":
+                Copies(mirror.root, tree.parent).fix(
+                    Tidy(self._tidy.program, [
+                        *self._tidy.options, f"--checks=-*,{case.check}"]),
+                    mirror.units, [])
             (tree / PROGRAM).write_bytes(
                 os.fsencode(source.program(case, replay, unit, grid)))
 
@@ -161,7 +168,7 @@ def prepare(asked: argparse.Namespace, tidy: Tidy, folder: Path) -> WitnessPlan:
          "--output-format=json", "--replays", "--quiet",
          *(f"--extra-arg={each}" for each in asked.flags)]))
     findings = _selected(report["findings"], asked.files)
-    writer = _Writer(asked, tidy, folder, findings)
+    writer = _Writer(asked, tidy, folder, report["findings"])
     return WitnessPlan(
         [asdict(writer.case_for(each)) for each in findings], asked.timeout,
         [f"{error['path']}:{error['line']}: {error['message']}"

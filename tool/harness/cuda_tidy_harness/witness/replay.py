@@ -63,6 +63,8 @@ class Replay:
     # The array or the pointer at fault, by name.
     buffer: str
     is_shared: bool
+    # The grid ends at the limit, so no thread meets the wrong guard.
+    is_latent: bool
     covering_grid: list[int] = field(default_factory=list)
 
     @staticmethod

@@ -19,6 +19,10 @@ _CHUNK = 1 << 12
 _ROUNDING = 1e-3
 
 
+class Unsupported(Exception):
+    """Older sanitizers lack some tools."""
+
+
 @dataclass
 class Run:
     # What a watch in the kernel saw.
@@ -60,8 +64,8 @@ class Runner:
         if "Device not supported" in text:
             raise Trouble("compute-sanitizer does not support this GPU")
         if not text:
-            run.failure = "compute-sanitizer did not start with " + " ".join(
-                sanitizer.options_for(self.replay))
+            raise Unsupported("this compute-sanitizer does not take "
+                              + " ".join(sanitizer.options_for(self.replay)))
         run.errors = sanitizer.errors_in(text)
         return run
 

@@ -68,6 +68,8 @@ def _remarked(statement: str, *remarks: str) -> str:
 def _body(replay: Replay, grid: Sequence[int]) -> Iterator[str]:
     for name, number in replay.constants.items():
         yield f"  cuda_tidy::set_constant({name}, {number});"
+    if replay.symptom in ("barrier", "mask"):
+        yield "  cuda_tidy::expect_hang();"
     names: list[str] = []
     for index, each in enumerate(replay.parameters):
         name = each.name if each.name and each.name not in names else (

@@ -32,14 +32,14 @@ class _Bench:
         self._scratch = scratch
         self.device = machine.find_device()
 
-    def _build(self, case: Case, version: str) -> Path | str:
+    def _build(self, case: Case, version: str, *flags: str) -> Path | str:
         """Returns the program, or what nvcc said."""
         program = Path(tempfile.mkdtemp(dir=self._scratch), "program")
         target = ([f"-arch={self.device.architecture}"] if self.device
                   and not values(case.flags, "-arch", "-gencode") else [])
         built = process.run(
             [machine.find_program("nvcc", self._cuda_path), PROGRAM,
-             *case.flags, *target, "-o", program],
+             *case.flags, *flags, *target, "-o", program],
             self._folder / case.folder / version,
             environment={"TMPDIR": str(program.parent)})
         return built.text() if built.status else program
@@ -47,11 +47,20 @@ class _Bench:
     def try_case(self, case: Case) -> Result:
         if case.obstacle:
             return Result(Ending.NOT_TRIED, case.obstacle)
-        original = self._build(case, ORIGINAL)
+        result = self._try_built_with(case)
+        if result.ending is not Ending.NOT_REPRODUCED or "-G" in case.flags:
+            return result
+        # The optimiser may have dropped the access, or moved it.
+        plain = self._try_built_with(case, "-G")
+        plain.reason += ", when built with -G"
+        return plain if plain.ending is Ending.CONFIRMED else result
+
+    def _try_built_with(self, case: Case, *flags: str) -> Result:
+        original = self._build(case, ORIGINAL, *flags)
         if isinstance(original, str):
             return Result(Ending.NOT_TRIED, "nvcc did not build its program",
                           detail=original)
-        fixed = self._build(case, FIXED) if case.has_fix else None
+        fixed = self._build(case, FIXED, *flags) if case.has_fix else None
         if self.device:
             runner = Runner(
                 Replay.read(case.replay),
