@@ -21,12 +21,15 @@ source "$root/scripts/environment/cuda.sh"
 # CUDA_TIDY_BUILD=checked picks a build with assertions and no optimisation,
 # which compiles much sooner. It has a folder of its own, so that what users
 # run and install stays optimised. So has the build that the packages hold.
-case ${CUDA_TIDY_BUILD:-release} in
-  release) build=$root/build build_type=Release ;;
-  checked) build=$root/build/checked build_type=Checked ;;
-  portable) build=$root/build/portable build_type=Release CUDA_TIDY_TOOLCHAIN=conda ;;
-  *) stop "CUDA_TIDY_BUILD must be release, checked or portable" ;;
-esac
+choose_build() {
+  case $1 in
+    release) build=$root/build build_type=Release ;;
+    checked) build=$root/build/checked build_type=Checked ;;
+    portable) build=$root/build/portable build_type=Release CUDA_TIDY_TOOLCHAIN=conda ;;
+    *) stop "CUDA_TIDY_BUILD must be release, checked or portable" ;;
+  esac
+}
+choose_build "${CUDA_TIDY_BUILD:-release}"
 
 is_built_with_conda() {
   grep -qsF "=$conda_toolchain/lib/cmake/llvm" "$1/CMakeCache.txt"
@@ -83,7 +86,7 @@ configure() {
     local sysroot=$conda_toolchain/x86_64-conda-linux-gnu/sysroot
     # conda's own configuration would write its folder into every program.
     options+=(-DCMAKE_{C,CXX}_FLAGS=--no-default-config
-      -DCMAKE_SYSROOT_{COMPILE,LINK}="$sysroot" "-DCMAKE_PREFIX_PATH=$conda_toolchain")
+      -DCMAKE_SYSROOT_{COMPILE,LINK}"=$sysroot" "-DCMAKE_PREFIX_PATH=$conda_toolchain")
   fi
   cmake -S "$root" -G Ninja --log-level=WARNING "${options[@]}" -B "$@"
 }

@@ -1,6 +1,7 @@
 // REQUIRES: torch
 // RUN: %check-on-gpu %s --checks=cudapolicy-torch-* --torch %torch
 
+#include <c10/cuda/CUDACachingAllocator.h>
 #include <c10/cuda/CUDAGuard.h>
 #include <cstdio>
 #include <torch/types.h>
@@ -19,7 +20,7 @@ void run(torch::Tensor x, torch::Tensor y) {
 
 void (*const bound)(torch::Tensor, torch::Tensor) = run;
 
-int main() {
+void show() {
   const at::cuda::CUDAStreamGuard side(at::cuda::getStreamFromPool());
   const auto x = torch::zeros({2, 3}, torch::kCUDA), y = torch::zeros({3, 2}, torch::kCUDA);
   slowly<<<1, 6, 0, at::cuda::getCurrentCUDAStream()>>>(x.data_ptr<float>());
@@ -32,6 +33,11 @@ int main() {
   } catch (const c10::Error &) {
     std::printf("refused\n");
   }
+}
+
+int main() {
+  show();
+  c10::cuda::CUDACachingAllocator::emptyCache();
 }
 
 // CHECK: 0 6 2 8 4 10 refused

@@ -89,10 +89,18 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
     if (TU.get<Calls>().launchesOf(Seen->Code->Function).size() == 1 &&
         isKernel(TU.Code.function(Seen->node())))
       AgainstGrid.insert(Seen->node());
-  for (const KernelFault *Seen :
-       All.faults({FaultKind::ReadBeforeGuard, FaultKind::JoinedAxes,
-                   FaultKind::OutOfBounds, FaultKind::OffByOne,
-                   FaultKind::PastRow, FaultKind::Unguarded})) {
+  std::vector<const KernelFault *> Faults =
+      All.faults({FaultKind::ReadBeforeGuard, FaultKind::JoinedAxes,
+                  FaultKind::OutOfBounds, FaultKind::OffByOne,
+                  FaultKind::PastRow, FaultKind::Unguarded});
+  // A launch that has a thread at the limit makes the better witness.
+  llvm::erase_if(Faults, [&, Every = Faults](const KernelFault *Seen) {
+    return Seen->IsLatent && llvm::any_of(Every, [&](const KernelFault *Other) {
+             return Other->Is == Seen->Is && !Other->IsLatent &&
+                    Other->node() == Seen->node();
+           });
+  });
+  for (const KernelFault *Seen : Faults) {
     const bool IsAtLimit = Seen->Is == FaultKind::OutOfBounds && Seen->Other;
     const Expr *Where = IsAtLimit ? Seen->other() : Seen->node();
     // Accesses that go wrong at the same index lack one and the same test.
@@ -128,8 +136,12 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
                   "indices below it",
                   Seen->circumstances(), TU.quote(Where), Seen->Element))
           .note(Seen->other()->getBeginLoc(),
-                "that thread writes " + Seen->buffer() +
-                    " here; if it should, the grid has to cover one more")
+                Seen->IsLatent
+                    ? "this grid has no such thread, but one whose last block "
+                      "is part full writes " +
+                          Seen->buffer() + " here"
+                    : "that thread writes " + Seen->buffer() +
+                          " here; if it should, the grid has to cover one more")
           .fix(excludeLimit(TU, Where, false));
     } else if (Seen->Is == FaultKind::PastRow) {
       add(TU, *Seen, Where,

@@ -156,6 +156,7 @@ static void addOffByOne(const Range &Wanted, const Reach &Whole,
   const Reach &Seen = Ragged && Ragged->Shortfall <= 0 ? *Ragged : Whole;
   addFault(Fault::Kind::OffByOne, Wanted, Seen, Out);
   Out.back().Element = Out.back().Count - 1;
+  Out.back().IsLatent = Seen.Shortfall > 0;
 }
 
 static void checkUnguarded(const Model &Kernel, const Binding &Bound,

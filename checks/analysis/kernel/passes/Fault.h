@@ -71,6 +71,8 @@ struct Fault {
   bool IsAboutWarps = false;
   /// For a grid: a further block would write nothing beyond the range.
   bool IsAllGuarded = false;
+  /// The grid ends at the limit, so that no thread meets the wrong guard.
+  bool IsLatent = false;
   /// It showed only once the unknown sizes were given values.
   bool IsSampled = false;
   /// The terms whose inputs a message should show.

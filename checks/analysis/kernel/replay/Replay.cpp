@@ -181,7 +181,7 @@ std::string KernelFault::replay(Unit &TU) const {
                     {"constants", describeConstants(Kernel, *Launch)},
                     {"accesses", std::move(Accesses)},
                     {"buffer", Memory ? jsonText(Memory->Name) : ""},
-                    {"is_latent", Launch->IsLatent},
+                    {"is_latent", IsLatent},
                     {"is_shared", Memory && Memory->isShared()}};
   if (symptomOf(Is) == "uncovered")
     Made["covering_grid"] = json::Array(coveringGrid(*this, Launch->Grid));

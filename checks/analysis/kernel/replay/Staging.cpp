@@ -157,8 +157,15 @@ Staging::Room Stager::roomFor(unsigned Buffer) const {
 /// Any access that a wrong guard lets by can show it, if its place is known.
 const Access *Stager::firstMeasurable() const {
   auto IsMeasurable = [&](const Access &Use) {
+    // An index that is an argument may lie anywhere.
+    auto IsAtArgument = [&](const Access &Other) {
+      return Other.Buffer == Use.Buffer && Kernel.isPure(Other.Offset) &&
+             !Other.Offset.constant() &&
+             !Kernel.restsOn(Other.Offset, Coordinate::Of::Block);
+    };
     return Kernel.Buffers[Use.Buffer].Pointer && Kernel.isPure(Use.Offset) &&
-           Kernel.restsOn(Use.Offset, Coordinate::Of::Block);
+           Kernel.restsOn(Use.Offset, Coordinate::Of::Block) &&
+           llvm::none_of(Kernel.Accesses, IsAtArgument);
   };
   if (IsMeasurable(*flagged()))
     return flagged();
@@ -177,16 +184,14 @@ bool Stager::implySize() {
     return false;
   Made.Buffer = Shown->Buffer;
   Made.Accesses = {Shown->At};
-  const Assignment Last = lastThreadWithin(intendedBounds());
-  Made.IsLatent =
-      Seen.Is != Kind::Unguarded && llvm::equal(Last, lastThreadWithin({}));
   Staging::Room &Room = Made.Rooms[Shown->Buffer];
   if (Room.From == Source::Known)
     return true;
   Room = {0, Seen.Count * Shown->Bytes, Source::Implied};
   if (Seen.Is == Kind::Unguarded)
     return true;
-  const auto [Use, End] = farthest(Shown->Buffer, Last);
+  const auto [Use, End] =
+      farthest(Shown->Buffer, lastThreadWithin(intendedBounds()));
   Room.After = End;
   if (Use && Use->Offset != Shown->Offset)
     Made.Accesses = {Use->At};

@@ -33,8 +33,6 @@ struct Staging {
   /// Where the fault should show, and the other side of a race.
   SmallVector<Place, 2> Accesses;
   std::optional<unsigned> Buffer;
-  /// The grid ends at the limit, so no thread meets the wrong guard.
-  bool IsLatent = false;
 };
 
 /// Launches are those of the kernel, for a fault that holds in any.

@@ -96,8 +96,7 @@ std::optional<Value> TensorModel::query(const Evaluated &Made) {
   }
   if (isTorchClass(Result,
                    {"Device", "TensorOptions", "DeprecatedTypeProperties"})) {
-    Value Object =
-        Place.Target ? Place : Mem.makeObject(Result, Site.Node);
+    Value Object = Place.Target ? Place : Mem.makeObject(Result, Site.Node);
     Heap.write(TensorCells::at(Object, TensorCell::IsCuda),
                Value::number(Cells.isCuda(Header)));
     Heap.write(TensorCells::at(Object, TensorCell::IsPinned), Value::number(0));

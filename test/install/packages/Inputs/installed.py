@@ -16,7 +16,7 @@ void f() {
 
 
 def try_programs(machine, prefix):
-    """Checks a Thrust file, fixes another, and opens it in the editor server."""
+    """Checks a Thrust file, fixes another, and opens it in an editor."""
     tool = prefix / "bin/cuda-tidy"
     Path("thrust.cu").write_text(THRUST)
     found = machine.run(tool, "thrust.cu", expect=1)

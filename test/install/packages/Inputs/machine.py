@@ -44,15 +44,17 @@ class Machine:
             self.options += ["--ro-bind", folder, folder]
 
     def command(self, *words):
-        return [TOOLS / "bwrap", *self.options, "--remount-ro", "/", "env", "-i",
-                *(f"{name}={value}" for name, value in self.variables.items()),
-                *words]
+        variables = [f"{name}={text}" for name, text in self.variables.items()]
+        return [TOOLS / "bwrap", *self.options, "--remount-ro", "/",
+                "/usr/bin/env", "-i", *variables, *words]
 
     def run(self, *words, expect=0):
-        result = subprocess.run(self.command(*words), text=True, env={"PATH": "/usr/bin"},
-                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        assert result.returncode == expect, f"{words}: {result.returncode}\n{result.stdout}"
-        return result.stdout
+        ended = subprocess.run(
+            self.command(*words), text=True, stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT)
+        assert ended.returncode == expect, (
+            f"{words}: {ended.returncode}\n{ended.stdout}")
+        return ended.stdout
 
 
 def package(pattern):

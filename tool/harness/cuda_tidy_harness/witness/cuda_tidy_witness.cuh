@@ -93,20 +93,23 @@ struct Log {
   unsigned arrivals[most_watched];
 };
 static __device__ volatile Log *device_log;
-static __device__ int overruns;
+static __device__ volatile bool is_log_whole;
 static volatile Log *host_log;
 static unsigned block_size, seconds_until_hang;
 
 /// The first element stands in for one that lies outside.
 static __device__ __noinline__ size_t confine(size_t place, size_t size,
-                                              size_t start, size_t bytes) {
+                                              size_t start, size_t bytes,
+                                              bool is_logged) {
   if (place >= start && place + size <= start + bytes)
     return place;
-  if (!atomicExch(&overruns, 1)) {
+  // No thread goes on, and perhaps crashes, before the log is whole.
+  if (is_logged && !is_log_whole) {
     device_log->element = (long long)(place - start) / (long long)size;
     device_log->count = bytes / size;
     device_log->is_overrun = 1;
     __threadfence_system();
+    is_log_whole = true;
   }
   return start;
 }
@@ -124,11 +127,12 @@ template <class Element> struct Extent<Element[]> {
 
 /// Checks that an element lies in its array. Of a pointer it knows nothing.
 template <class Element, class Array>
-__host__ __device__ Element &inside(Element &place, Array &array) {
+__host__ __device__ Element &inside(Element &place, Array &array,
+                                    bool is_logged = true) {
 #ifdef __CUDA_ARCH__
   if ((size_t)&array == (size_t)&array[0])
     return *(Element *)confine((size_t)&place, sizeof place, (size_t)&array,
-                               Extent<Array>::bytes());
+                               Extent<Array>::bytes(), is_logged);
 #endif
   return place;
 }

@@ -71,14 +71,19 @@ def _fixes(findings: Sequence[Finding]) -> dict[Path, list[Edit]]:
     return taken
 
 
-def _write_version(tree: Path, mirror: Mirror, replay: Replay,
+def _write_version(tree: Path, mirror: Mirror, replays: Sequence[Replay],
                    fixes: dict[Path, list[Edit]]) -> None:
+    """The first replay is the one to show. Others must not end the kernel."""
     mirror.write(tree)
     for file in mirror.files:
         edits = fixes.get(file.resolve(), [])
-        if file.resolve() == Path(replay.accesses[0].path):
-            watch = source.watch(replay, file.read_bytes())
-            if not any(_overlap(one, fix) for one in watch for fix in edits):
+        for each in replays:
+            if file.resolve() != Path(each.accesses[0].path):
+                continue
+            watch = source.watch(each, file.read_bytes(), each is replays[0])
+            if not any(_overlap(one, other) or one.offset == other.offset
+                       and other.text.startswith(b"cuda_tidy::")
+                       for one in watch for other in edits):
                 edits = edits + watch
         if edits:
             (tree / mirror.inside(file)).write_bytes(
@@ -126,17 +131,20 @@ class _Writer:
             *(each for each in mirror.link_flags if each not in flags)]
         case.has_fix = bool(found["fix"])
         case.replay = found["replay"]
+        # One mistake may give a kernel several findings.
+        siblings = [each for each in self._findings
+                    if each is not found and "replay" in each
+                    and each["replay"]["kernel"] == replay.kernel
+                    and each["replay"]["unit"] == replay.unit]
+        replays = [replay, *(Replay.read(each["replay"]) for each in siblings)]
         versions = {ORIGINAL: (_fixes([]), replay.grid)}
         if case.has_fix:
-            # One mistake may give a kernel several findings, each with a fix.
-            siblings = [each for each in self._findings if "replay" in each and
-                        each["replay"]["kernel"] == replay.kernel and
-                        each["replay"]["unit"] == replay.unit]
             versions[FIXED] = (_fixes([found, *siblings]),
                                replay.covering_grid or replay.grid)
         for name, (fixes, grid) in versions.items():
             tree = self._folder / case.folder / name
-            _write_version(tree, mirror, replay, fixes)
+            _write_version(tree, mirror,
+                           replays if name == ORIGINAL else [replay], fixes)
             # One barrier may bring out the lack of the next, as with --fix.
             if name == FIXED and replay.symptom == "race":
                 Copies(mirror.root, tree.parent).fix(

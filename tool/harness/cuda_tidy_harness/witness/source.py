@@ -31,17 +31,19 @@ def applied(text: bytes, edits: Sequence[Edit]) -> bytes:
     return text
 
 
-def watch(replay: Replay, text: bytes) -> list[Edit]:
-    """The edits that have the kernel itself report its fault. They keep every
-    line where it is. `text` is that of the file with the access."""
+def watch(replay: Replay, text: bytes, is_logged: bool) -> list[Edit]:
+    """The edits that have the kernel itself report a fault, or only keep it
+    from crashing there. They keep every line where it is. `text` is that of
+    the file with the access."""
     access = replay.accesses[0]
     written = text[access.offset:access.offset + access.length]
     array = replay.buffer.encode()
-    if replay.symptom == "barrier" and written:
+    if replay.symptom == "barrier" and written and is_logged:
         before, after = b"(cuda_tidy::arrive(), ", b")"
     elif (replay.symptom == "overrun" and not replay.argument_at_fault()
           and re.fullmatch(re.escape(array) + rb"\s*\[.*\]", written, re.S)):
-        before, after = b"cuda_tidy::inside(", b", " + array + b")"
+        before = b"cuda_tidy::inside("
+        after = b", " + array + (b")" if is_logged else b", false)")
     else:
         return []
     return [Edit(access.offset, 0, before),

@@ -42,6 +42,9 @@ class _Bench:
              *case.flags, *flags, *target, "-o", program],
             self._folder / case.folder / version,
             environment={"TMPDIR": str(program.parent)})
+        if "requires separate compilation" in built.text() and (
+                "-rdc=true" not in flags):
+            return self._build(case, version, *flags, "-rdc=true")
         return built.text() if built.status else program
 
     def try_case(self, case: Case) -> Result:
