@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 import os
 import re
 import shutil
@@ -30,6 +31,8 @@ Finding = dict[str, Any]
 _BUILD_FLAGS = ["--expt-relaxed-constexpr", "-w",
                 "-Xcompiler=-ffunction-sections,-fdata-sections",
                 "-Xlinker=--gc-sections"]
+_REGISTERS_PER_BLOCK = 1 << 16
+_MOST_REGISTERS = 255
 
 
 def _place(named: str) -> tuple[str, int | None]:
@@ -129,6 +132,10 @@ class _Writer:
         case.flags = [
             *([] if "-G" in flags else ["-lineinfo"]), *flags, *_BUILD_FLAGS,
             *(each for each in mirror.link_flags if each not in flags)]
+        # A watch or -G must not leave a large block short of registers.
+        registers = _REGISTERS_PER_BLOCK // math.prod(replay.block) // 8 * 8
+        if registers < _MOST_REGISTERS and "maxrregcount" not in str(flags):
+            case.flags.append(f"-maxrregcount={registers}")
         case.has_fix = bool(found["fix"])
         case.replay = found["replay"]
         # One mistake may give a kernel several findings.
