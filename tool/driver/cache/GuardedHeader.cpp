@@ -26,7 +26,7 @@ void GuardedHeader::watch(Preprocessor &PP) {
   PP.addPPCallbacks(std::move(Owned));
 }
 
-bool GuardedHeader::finish(CompilerInstance &Instance, Reading &Read) {
+bool GuardedHeader::finish(CompilerInstance &Instance, Intake &Read) {
   return Guard->approves(Instance.getASTContext()) &&
          (!Offer.Own || Offer.Own->restore(Instance, Read));
 }

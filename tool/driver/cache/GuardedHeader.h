@@ -12,7 +12,7 @@ public:
 
   void supply(Compiler &Clang) const override;
   void watch(Preprocessor &PP) override;
-  bool finish(CompilerInstance &Instance, Reading &Read) override;
+  bool finish(CompilerInstance &Instance, Intake &Read) override;
   SharingGuard &guard() { return *Guard; }
 
 private:

@@ -15,7 +15,7 @@ constexpr llvm::StringLiteral OpenerPath = "/cuda-tidy-project-header";
 /// Looks the parse over just before it is written.
 class Inspector : public SkipsSystemBodies {
 public:
-  Inspector(CompilerInstance &Instance, GuardedHeader &Below, Reading &Read,
+  Inspector(CompilerInstance &Instance, GuardedHeader &Below, Intake &Read,
             ProjectHeader &Header, bool &IsFit)
       : Instance(Instance), Below(Below), Read(Read), Header(Header),
         IsFit(IsFit) {}
@@ -61,7 +61,7 @@ private:
 
   CompilerInstance &Instance;
   GuardedHeader &Below;
-  Reading &Read;
+  Intake &Read;
   ProjectHeader &Header;
   bool &IsFit;
 };
@@ -103,7 +103,7 @@ private:
   Compiler &Clang;
   GuardedHeader &Below;
   ProjectHeader &Header;
-  Reading Read;
+  Intake Read;
 };
 
 } // namespace
@@ -129,7 +129,7 @@ ProjectHeader ProjectHeader::build(Command Build, const std::string &Path,
   return Header;
 }
 
-bool ProjectHeader::restore(CompilerInstance &Instance, Reading &Read) const {
+bool ProjectHeader::restore(CompilerInstance &Instance, Intake &Read) const {
   ASTReader &Reader = *Instance.getASTReader();
   const SourceManager &Sources = Instance.getSourceManager();
   auto Here = [&](Place Built) {

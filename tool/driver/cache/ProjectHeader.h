@@ -37,7 +37,7 @@ struct ProjectHeader {
   static ProjectHeader build(Command Build, const std::string &Path,
                              const Sharing &Base, const Cache &Store);
   /// Makes it a part of a parse that started from it. Returns whether it could.
-  bool restore(CompilerInstance &Instance, Reading &Read) const;
+  bool restore(CompilerInstance &Instance, Intake &Read) const;
 };
 
 CUDA_TIDY_FIELDS(ProjectHeader::Declaration, Where, Kind)

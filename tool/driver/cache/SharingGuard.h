@@ -9,7 +9,7 @@
 #pragma once
 
 #include "tool/driver/cache/SharedHeader.h"
-#include "tool/driver/parse/Reading.h"
+#include "tool/driver/parse/Intake.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
 

@@ -73,7 +73,7 @@ public:
 
   FileResult Result;
   std::vector<Location> Explained;
-  Reading Read;
+  Intake Read;
   bool IsTrusted = false;
   /// The files of other units that it opened, and that no finding leads into.
   llvm::StringSet<> Glanced;

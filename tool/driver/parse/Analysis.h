@@ -3,7 +3,7 @@
 #pragma once
 
 #include "tool/driver/command/Job.h"
-#include "tool/driver/parse/Reading.h"
+#include "tool/driver/parse/Intake.h"
 #include "tool/driver/parse/Result.h"
 
 namespace clang::cudatidy {

@@ -5,7 +5,7 @@
 
 namespace clang::cudatidy {
 
-void siftDeviceSide(std::vector<Finding> &Findings, const Reading &Read,
+void siftDeviceSide(std::vector<Finding> &Findings, const Intake &Read,
                     ASTContext &AST) {
   if (Findings.empty())
     return;

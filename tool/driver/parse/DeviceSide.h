@@ -6,13 +6,13 @@
 
 #pragma once
 
-#include "tool/driver/parse/Reading.h"
+#include "tool/driver/parse/Intake.h"
 
 namespace clang::cudatidy {
 
 /// Drops the findings in host functions that this side reads differently,
 /// unless they are in a conditional on __CUDA_ARCH__.
-void siftDeviceSide(std::vector<Finding> &Findings, const Reading &Read,
+void siftDeviceSide(std::vector<Finding> &Findings, const Intake &Read,
                     ASTContext &AST);
 /// Drops all errors, unless the first is one that nvcc would give too.
 void siftDeviceSide(std::vector<CompileError> &Errors);

@@ -6,7 +6,7 @@
 
 namespace clang::cudatidy {
 
-struct Reading {
+struct Intake {
   /// Has Instance read its file as nvcc would, and log it here. Call it before
   /// the main file is read.
   void start(CompilerInstance &Instance, const Command &Build, Compiler &Clang);
@@ -31,7 +31,7 @@ public:
   /// Called at its end. Adds the user's files among them to Read and their
   /// declarations to the AST's scope, and returns whether the file would have
   /// meant the same without them.
-  virtual bool finish(CompilerInstance &Instance, Reading &Read) = 0;
+  virtual bool finish(CompilerInstance &Instance, Intake &Read) = 0;
 };
 
 } // namespace clang::cudatidy

@@ -1,4 +1,4 @@
-#include "tool/driver/parse/Reading.h"
+#include "tool/driver/parse/Intake.h"
 #include "tool/driver/dialect/Insertions.h"
 #include "tool/driver/dialect/Respelling.h"
 #include "tool/driver/parse/Gaps.h"
@@ -10,7 +10,7 @@ namespace {
 
 class ReadingLog : public PPCallbacks {
 public:
-  ReadingLog(const SourceManager &Sources, Reading &Read)
+  ReadingLog(const SourceManager &Sources, Intake &Read)
       : Sources(Sources), Read(Read) {}
 
 private:
@@ -39,7 +39,7 @@ private:
   }
 
   const SourceManager &Sources;
-  Reading &Read;
+  Intake &Read;
 };
 
 /// Each macro may double the one before, and fill any amount of memory.
@@ -55,8 +55,8 @@ class ExpansionLimit : public PPCallbacks {
 
 } // namespace
 
-void Reading::start(CompilerInstance &Instance, const Command &Build,
-                    Compiler &Clang) {
+void Intake::start(CompilerInstance &Instance, const Command &Build,
+                   Compiler &Clang) {
   Preprocessor &PP = Instance.getPreprocessor();
   const SourceManager &Sources = PP.getSourceManager();
   if (Build.IsCuda || Instance.getLangOpts().MicrosoftExt)
