@@ -26,6 +26,10 @@ void KernelInstances::HandleCXXImplicitFunctionInstantiation(
 
 /// Only the user's code counts, which is the same at any depth of parsing.
 bool KernelInstances::HandleTopLevelDecl(DeclGroupRef Made) {
+  // Clang would miss the body of one whose argument is a lambda.
+  for (; Excused != Held.size(); ++Excused)
+    Instance.getSema().UndefinedButUsed.erase(
+        Held[Excused]->getCanonicalDecl());
   if (Payer.isInvalid())
     return true;
   const SourceManager &Sources = Instance.getSourceManager();

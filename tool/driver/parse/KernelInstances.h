@@ -30,6 +30,8 @@ private:
   CompilerInstance &Instance;
   /// Taken from Clang's queue, in the order in which they were asked for.
   std::vector<FunctionDecl *> Held;
+  /// How many of those Clang no longer expects a definition for.
+  size_t Excused = 0;
   llvm::DenseMap<SourceLocation, Tally> Templates;
   /// The place of the template that is paying for what is being made.
   SourceLocation Payer;
