@@ -18,10 +18,62 @@ void Holders::noteStore(const ValueDecl *Holder, const Block *Target) {
   Stored[Holder].push_back({Target, Logs.size() - 1, Logs.back().size()});
 }
 
+/// Whether a value may be a pointer that the caller of a method supplies.
+static bool comesFromCaller(const Stmt *Value, const CXXRecordDecl *Class) {
+  return llvm::any_of(nodesIn(Value), [&](const Stmt *Node) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Node);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (!Variable || !(isa<ParmVarDecl>(Variable) || Variable->hasInit()))
+      return false;
+    const QualType Type = Variable->getType().getNonReferenceType();
+    return !Type->isIntegralOrEnumerationType() &&
+           Type->getAsCXXRecordDecl() != Class;
+  });
+}
+
+static bool adoptsInto(const FunctionDecl *Method, const FieldDecl *Field,
+                       const CXXRecordDecl *Class) {
+  auto IsField = [&](const NamedDecl *Named) {
+    return Named && Named->getDeclName() == Field->getDeclName();
+  };
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method))
+    for (const CXXCtorInitializer *Each : Constructor->inits())
+      if (IsField(Each->getAnyMember()) &&
+          comesFromCaller(Each->getInit(), Class))
+        return true;
+  return Method->getBody() &&
+         llvm::any_of(nodesIn(Method->getBody()), [&](const Stmt *Node) {
+           const auto *Store = dyn_cast<BinaryOperator>(Node);
+           const auto *Member = Store && Store->getOpcode() == BO_Assign
+                                    ? dyn_cast<MemberExpr>(Store->getLHS())
+                                    : nullptr;
+           return Member && IsField(Member->getMemberDecl()) &&
+                  comesFromCaller(Store->getRHS(), Class);
+         });
+}
+
+/// Another unit may make an object of a view such as a span, with an instance
+/// of a template that this unit has no use for.
+static bool isSetByOtherInstances(const ValueDecl *Holder, const Unit &TU) {
+  const auto *Field = dyn_cast<FieldDecl>(Holder);
+  const auto *Class =
+      Field ? dyn_cast<CXXRecordDecl>(Field->getParent()) : nullptr;
+  if (!Class || TU.Sources.isInMainFile(Class->getLocation()))
+    return false;
+  if (const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern())
+    Class = Pattern;
+  return llvm::any_of(Class->decls(), [&](const Decl *Member) {
+    const FunctionDecl *Method = Member->getAsFunction();
+    Method = Method ? Method->getDefinition() : nullptr;
+    return Method && Method->isTemplated() && adoptsInto(Method, Field, Class);
+  });
+}
+
 bool Holders::hasUnseenStores(const ValueDecl *Holder) const {
   const auto *Global = dyn_cast<VarDecl>(Holder);
   const Expr *Init = Global ? Global->getAnyInitializer() : nullptr;
   return !TU.isUsers(Holder->getLocation()) ||
+         isSetByOtherInstances(Holder, TU) ||
          (Init && !isa<IntegerLiteral, GNUNullExpr, CXXNullPtrLiteralExpr>(
                       withoutCasts(Init))) ||
          llvm::any_of(TU.Code.references(Holder), [&](const Expr *Use) {
