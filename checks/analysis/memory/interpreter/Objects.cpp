@@ -50,7 +50,10 @@ void Objects::declare(const VarDecl *Variable) {
 }
 
 void Objects::initialise(const Value &Place, QualType Type, const Expr *Init) {
-  if (Type->isReferenceType())
+  // Clang leaves the parentheses after a broken member with no type.
+  if (Init->getType().isNull())
+    Mem.giveAway(Place, Exposure::Lost);
+  else if (Type->isReferenceType())
     Mem.store(Place, In.Exprs.eval(Init), Type, Init);
   else if (isScalar(Type))
     Mem.store(Place, In.Exprs.valueOf(Init), Type, Init);
