@@ -8,9 +8,9 @@
 namespace clang::cudatidy {
 namespace {
 
-class ReadingLog : public PPCallbacks {
+class IntakeLog : public PPCallbacks {
 public:
-  ReadingLog(const SourceManager &Sources, Intake &Read)
+  IntakeLog(const SourceManager &Sources, Intake &Read)
       : Sources(Sources), Read(Read) {}
 
 private:
@@ -63,7 +63,7 @@ void Intake::start(CompilerInstance &Instance, const Command &Build,
     readNvccSpellings(PP);
   if (Build.IsCuda)
     insertWhatNvccAssumes(PP);
-  PP.addPPCallbacks(std::make_unique<ReadingLog>(Sources, *this));
+  PP.addPPCallbacks(std::make_unique<IntakeLog>(Sources, *this));
   PP.addPPCallbacks(std::make_unique<ExpansionLimit>());
   PP.addPPCallbacks(std::make_unique<MissingHeaders>(Sources, Missing));
   Clang.Errors.waiveFor(Instance);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/core/Utf8.h"
 #include "clang/Basic/LLVM.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -28,11 +29,6 @@ Expected<std::string> readText(const Twine &Path,
 llvm::Error checkNesting(StringRef Text);
 
 Expected<llvm::json::Value> parseJson(StringRef Text);
-
-/// Text that is valid UTF-8, whatever encoding the user's files have.
-inline std::string asUtf8(StringRef Text) {
-  return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
-}
 
 /// Writes a file atomically. A full disk is an error, and not a crash.
 llvm::Error writeFile(StringRef Path, const Twine &Text);

@@ -28,6 +28,13 @@ def _lines(output: bytes) -> list[str]:
             for line in output.splitlines()]
 
 
+def changed_lines(before: list[str], after: list[str],
+                  context: int = 3) -> list[str]:
+    """A diff with no headings."""
+    changes = difflib.unified_diff(before, after, n=context, lineterm="")
+    return [line for line in list(changes)[2:] if not line.startswith("@@")]
+
+
 def _compare(outcome: Outcome, expected: bytes) -> None:
     # Enough for a report, and difflib is slow on long texts.
     most_compared = 200
@@ -38,9 +45,8 @@ def _compare(outcome: Outcome, expected: bytes) -> None:
                   if pair[0] != pair[1]), min(len(wanted), len(printed)))
     outcome.faults.append(f"printed the wrong output at line {first + 1}")
     window = slice(first, first + most_compared)
-    changes = difflib.unified_diff(wanted[window], printed[window], lineterm="")
     outcome.details["expected (-) and printed (+)"] = "\n".join(
-        line for line in list(changes)[2:] if not line.startswith("@@"))
+        changed_lines(wanted[window], printed[window]))
 
 
 def _sanitize(outcome: Outcome, program: Path, plan: Plan,

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from .execute import Outcome
 from .machine import Device
 from .plan import Fixes
+from .status import Status
 
 MOST_LINES = 20
 _MOST_COLUMNS = 300
@@ -45,3 +46,16 @@ def version(name: str, outcome: Outcome, without_faults: str) -> None:
     print(f"{name}: {'; '.join(outcome.faults) or without_faults}")
     for heading, text in outcome.details.items():
         section(heading, text.splitlines(), "  ")
+
+
+def unproven(plan: Fixes, subject: str, has_run: bool,
+             step: str) -> tuple[Status, str] | None:
+    """The verdict on a version that had no fault, and yet is not shown right.
+    `step` is what takes a GPU, such as "run"."""
+    if plan.not_understood:
+        return Status.TROUBLE, (f"{subject} was built, but cuda-tidy did not "
+                                "understand all of it.")
+    if not has_run:
+        return Status.NO_GPU, (f"{subject} was built but not {step}: there is "
+                               "no GPU here. See --pack.")
+    return None

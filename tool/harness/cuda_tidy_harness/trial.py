@@ -17,13 +17,8 @@ def _verdict(plan: Plan, fixed: Outcome, has_run: bool,
     subject = "The fixed program" if plan.diff else "The program"
     if fixed.faults:
         return Status.WRONG, f"{subject} {fixed.faults[0]}."
-    if plan.not_understood:
-        return Status.TROUBLE, (f"{subject} was built, but cuda-tidy did not "
-                                "understand all of it.")
-    if not has_run:
-        return Status.NO_GPU, (f"{subject} was built but not run: there is no "
-                               "GPU here. See --pack.")
-    return Status.RIGHT, (
+    return report.unproven(plan, subject, has_run, "run") or (
+        Status.RIGHT,
         f"{subject} ran right." if is_checked else
         f"{subject} ran without an error. Its output was not checked; see "
         "--expect.")

@@ -4,17 +4,13 @@
 #include "checks/analysis/kernel/Kernels.h"
 #include "checks/analysis/kernel/replay/Staging.h"
 #include "checks/analysis/memory/facts/Layout.h"
-#include "checks/core/linking/Elsewhere.h"
+#include "checks/core/Utf8.h"
 #include "clang/AST/QualTypeNames.h"
 #include "llvm/Support/JSON.h"
 
 namespace clang::cudatidy {
 
 namespace json = llvm::json;
-
-static std::string jsonText(StringRef Bytes) {
-  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
-}
 
 /// Empty for a fault that no run can be made to show.
 static StringRef symptomOf(FaultKind Is) {
@@ -80,7 +76,7 @@ static json::Object describePart(const kernel::Model &Kernel,
                                  const Leaf &Part) {
   const ASTContext &AST = Parameter->getASTContext();
   const kernel::Slot Given{Parameter->getFunctionScopeIndex(), Part.Offset};
-  json::Object Made{{"name", jsonText(nameOf(Parameter).str() + Part.Path)},
+  json::Object Made{{"name", asUtf8(nameOf(Parameter).str() + Part.Path)},
                     {"offset", Part.Offset},
                     {"type", builtinFor(Part.Type, AST)},
                     {"value", 1}};
@@ -108,7 +104,7 @@ static json::Array describeParameters(const kernel::Lowered &Code,
     for (const Leaf &Part : leavesOf(Type, AST).All)
       Parts.push_back(describePart(Code.Kernel, Launch, Each, Part));
     All.push_back(json::Object{
-        {"name", jsonText(nameOf(Each))},
+        {"name", asUtf8(nameOf(Each))},
         {"size", Type->isRecordType() ? sizeOf(Type, AST) : std::nullopt},
         {"parts", std::move(Parts)}});
   }
@@ -121,7 +117,7 @@ static json::Object describeConstants(const kernel::Model &Kernel,
   json::Object All;
   for (const kernel::Input &Each : Kernel.Inputs)
     if (!Each.Given && Each.IsInteger && Each.IsSize)
-      All[jsonText(Each.Name)] = Launch.Values.lookup(Each.Is);
+      All[asUtf8(Each.Name)] = Launch.Values.lookup(Each.Is);
   return All;
 }
 
@@ -137,7 +133,7 @@ static json::Object describeAccess(const Stmt *Node, Unit &TU) {
   const Location Text = Node->getBeginLoc().isFileID()
                             ? TU.locate(TU.written(Node->getSourceRange()))
                             : Location();
-  return json::Object{{"path", jsonText(First.Path)},
+  return json::Object{{"path", asUtf8(First.Path)},
                       {"first_line", First.Line},
                       {"last_line", TU.locate(Lines.getEnd()).Line},
                       {"offset", Text.Offset},
@@ -172,15 +168,15 @@ std::string KernelFault::replay(Unit &TU) const {
   const kernel::Buffer *Memory =
       Launch->Buffer ? &Kernel.Buffers[*Launch->Buffer] : nullptr;
   json::Object Made{{"symptom", symptomOf(Is)},
-                    {"unit", jsonText(TU.locate(InUnit).Path)},
-                    {"kernel", jsonText(expressionFor(Code->Function, TU.AST))},
+                    {"unit", asUtf8(TU.locate(InUnit).Path)},
+                    {"kernel", asUtf8(expressionFor(Code->Function, TU.AST))},
                     {"grid", json::Array(Launch->Grid)},
                     {"block", json::Array(Launch->Block)},
                     {"shared_bytes", Launch->SharedBytes},
                     {"parameters", describeParameters(*Code, *Launch)},
                     {"constants", describeConstants(Kernel, *Launch)},
                     {"accesses", std::move(Accesses)},
-                    {"buffer", Memory ? jsonText(Memory->Name) : ""},
+                    {"buffer", Memory ? asUtf8(Memory->Name) : ""},
                     {"is_latent", IsLatent},
                     {"is_shared", Memory && Memory->isShared()}};
   if (symptomOf(Is) == "uncovered")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 import re
 import shutil
@@ -10,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from .. import machine, process, report
-from ..execute import SANITIZER_SLOWDOWN, Outcome
+from ..execute import SANITIZER_SLOWDOWN, Outcome, changed_lines
 from ..plan import FIXED, ORIGINAL, ProjectPlan
 from ..status import Status, Trouble
 
@@ -85,8 +84,7 @@ class _Commands:
 def _difference(before: Outcome, after: Outcome) -> list[str]:
     sides = [each.stdout.decode(errors="replace").splitlines()[:_MOST_COMPARED]
              for each in (before, after)]
-    changes = list(difflib.unified_diff(sides[0], sides[1], n=0, lineterm=""))
-    return [line for line in changes[2:] if not line.startswith("@@")]
+    return changed_lines(sides[0], sides[1], context=0)
 
 
 def _verdict(plan: ProjectPlan, outcomes: list[Outcome],
@@ -99,13 +97,8 @@ def _verdict(plan: ProjectPlan, outcomes: list[Outcome],
         " So did the original.")
     if fixed.faults:
         return Status.WRONG, f"{subject} {fixed.faults[0]}.{original}"
-    if plan.not_understood:
-        return Status.TROUBLE, (f"{subject} was built, but cuda-tidy did not "
-                                "understand all of it.")
-    if not has_run:
-        return Status.NO_GPU, (f"{subject} was built but not tested: there is "
-                               "no GPU here. See --pack.")
-    return Status.RIGHT, f"{subject} passed.{original}"
+    return report.unproven(plan, subject, has_run, "tested") or (
+        Status.RIGHT, f"{subject} passed.{original}")
 
 
 def conduct(folder: Path, cuda_path: Path | None,
