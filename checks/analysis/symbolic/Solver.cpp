@@ -41,17 +41,29 @@ std::optional<bool> Constraint::holdsFor(const Assignment &Values) const {
                                    : (*Number == 0) == (That == Says::Zero);
 }
 
+static bool isLinear(const Operation &Made, const Assignment &Fixed) {
+  if (Made.Is == BO_Mul && evaluate(Made.Left, Fixed))
+    return true;
+  return !llvm::is_contained({BO_Mul, BO_Div, BO_Rem}, Made.Is) ||
+         evaluate(Made.Right, Fixed);
+}
+
 namespace {
+/// The linear part of some constraints. On the rest, Z3 can work for hours
+/// without counting a step.
 class Problem {
 public:
-  explicit Problem(const Assignment &Fixed);
+  Problem(llvm::ArrayRef<Constraint> All, const Assignment &Fixed,
+          const Assignment &Wished);
 
+  std::optional<Assignment> solution();
+  /// The fixed values, and enough of a solution to make everything linear.
+  Assignment linearWith(const Assignment &Solution) const;
+
+private:
   void add(const Constraint &Wanted);
   /// Adds a wish too, if it can be met.
   void wish(const Atom *Unknown, int64_t Value);
-  std::optional<Assignment> solution();
-
-private:
   z3::expr translate(const Term &Number);
   z3::expr translate(const Atom *Which);
   std::optional<z3::expr> translate(const Operation &Made);
@@ -62,17 +74,28 @@ private:
   z3::solver Solver{Context, z3::solver::simple()};
   std::map<const Atom *, z3::expr> Translated;
   llvm::SmallVector<const Atom *> Unknowns;
+  llvm::SmallVector<const Operation *> NotLinear;
 };
 } // namespace
 
-Problem::Problem(const Assignment &Fixed) : Fixed(Fixed) {
+Problem::Problem(llvm::ArrayRef<Constraint> All, const Assignment &Fixed,
+                 const Assignment &Wished)
+    : Fixed(Fixed) {
   constexpr unsigned MostSteps = 50000;
   Solver.set("rlimit", MostSteps);
+  for (const Constraint &Each : All)
+    add(Each);
+  for (const auto &[Unknown, Value] : Wished)
+    wish(Unknown, Value);
 }
 
 std::optional<z3::expr> Problem::translate(const Operation &Made) {
   const z3::expr Left = translate(Made.Left);
   const z3::expr Right = translate(Made.Right);
+  if (!isLinear(Made, Fixed)) {
+    NotLinear.push_back(&Made);
+    return std::nullopt;
+  }
   const int64_t By = evaluate(Made.Right, Fixed).value_or(-1);
   auto Truth = [&](const z3::expr &Test) {
     return z3::ite(Test, Context.int_val(1), Context.int_val(0));
@@ -160,6 +183,15 @@ std::optional<Assignment> Problem::solution() {
   return Values;
 }
 
+Assignment Problem::linearWith(const Assignment &Solution) const {
+  Assignment Values = Fixed;
+  for (const Operation *Each : NotLinear)
+    if (!isLinear(*Each, Values))
+      for (const Atom *Unknown : Each->Right.unknowns())
+        Values.insert({Unknown, Solution.lookup(Unknown)});
+  return Values;
+}
+
 std::optional<Assignment> solve(llvm::ArrayRef<Constraint> All,
                                 const Assignment &Fixed,
                                 const Assignment &Wished) {
@@ -180,13 +212,14 @@ std::optional<Assignment> solve(llvm::ArrayRef<Constraint> All,
       }))
     return std::nullopt;
   const llvm::TimeTraceScope Timed("Solver");
-  Problem Asked(Fixed);
-  for (const Constraint &Each : All)
-    Asked.add(Each);
-  for (const auto &[Unknown, Value] : Wished)
-    Asked.wish(Unknown, Value);
-  std::optional<Assignment> Found = Asked.solution();
-  return Found ? Completed(std::move(*Found)) : std::nullopt;
+  Problem Asked(All, Fixed, Wished);
+  const std::optional<Assignment> Found = Asked.solution();
+  if (!Found)
+    return std::nullopt;
+  if (std::optional<Assignment> Checked = Completed(*Found))
+    return Checked;
+  const Assignment More = Asked.linearWith(*Found);
+  return More.size() > Fixed.size() ? solve(All, More, Wished) : std::nullopt;
 }
 
 } // namespace clang::cudatidy
