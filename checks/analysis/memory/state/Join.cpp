@@ -132,7 +132,8 @@ bool Store::join(const State &Other) {
   Now.Conditions.merge(
       Other.Conditions, Arena,
       [&](unsigned Id, const Condition *Left, const Condition *Right) {
-        const Condition Plain;
+        // The result may be this one.
+        static const Condition Plain;
         if (IsOnEveryPath[Id])
           return either(Left ? Left : &Plain, Right ? Right : &Plain);
         return either(Left, Right);
