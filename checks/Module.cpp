@@ -3,6 +3,7 @@
 #include "checks/core/Rule.h"
 
 #define CUDA_TIDY_RULES(RULE)                                                  \
+  RULE(Accumulator)                                                            \
   RULE(ByteCount)                                                              \
   RULE(CaptureMisuse)                                                          \
   RULE(ContainerInDeviceCode)                                                  \

@@ -1,0 +1,172 @@
+#include "checks/cuda/uses/Accumulation.h"
+#include "checks/cuda/calls/Intrinsics.h"
+#include "checks/cuda/types/Types.h"
+#include "checks/cuda/values/Floats.h"
+#include "checks/cuda/values/Values.h"
+
+namespace clang::cudatidy {
+
+/// The `+=` or `-=` whose left side is Use, or a member or element of it.
+static const Expr *additionTo(const Expr *Use, const Unit &TU) {
+  const Stmt *Parent = TU.Code.writtenParent(Use);
+  const auto *Outer = dyn_cast_or_null<Expr>(Parent);
+  if (const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Parent))
+    return asWritten(Element->getBase()) == Use && Use->getType()->isArrayType()
+               ? additionTo(Element, TU)
+               : nullptr;
+  if (const auto *Member = dyn_cast_or_null<MemberExpr>(Parent))
+    return Member->isArrow() ? nullptr : additionTo(Member, TU);
+  if (const auto *Plain = dyn_cast_or_null<CompoundAssignOperator>(Parent))
+    return llvm::is_contained({BO_AddAssign, BO_SubAssign},
+                              Plain->getOpcode()) &&
+                   asWritten(Plain->getLHS()) == Use &&
+                   Use->getType()->isArithmeticType()
+               ? Outer
+               : nullptr;
+  const auto *Own = dyn_cast_or_null<CXXOperatorCallExpr>(Parent);
+  return Own &&
+                 llvm::is_contained({OO_PlusEqual, OO_MinusEqual},
+                                    Own->getOperator()) &&
+                 asWritten(Own->getArg(0)) == Use
+             ? Outer
+             : nullptr;
+}
+
+const Expr *additionToUnset(const VarDecl *Sum, const Unit &TU) {
+  const auto *Made = dyn_cast_or_null<CXXConstructExpr>(Sum->getInit());
+  if (Sum->hasInit() && !(Made && Made->getNumArgs() == 0 &&
+                          Made->getConstructor()->isTrivial() &&
+                          !Made->requiresZeroInitialization()))
+    return nullptr;
+  const ArrayRef<const Expr *> Uses = TU.Code.references(Sum);
+  const Expr *First = additionTo(Uses.front(), TU);
+  if (!First || TU.Code.function(First) != Sum->getParentFunctionOrMethod())
+    return nullptr;
+  // A later statement of a loop may set it in an earlier round.
+  const Stmt *Reach = First;
+  for (const Stmt *Each = First; Each && !TU.encloses(Each, Sum->getLocation());
+       Each = TU.Code.parent(Each))
+    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Each))
+      Reach = Each;
+  bool IsRead = false;
+  for (const Expr *Use : Uses) {
+    if (additionTo(Use, TU))
+      continue;
+    if (TU.encloses(Reach, Use->getBeginLoc()))
+      return nullptr;
+    IsRead = true;
+  }
+  return IsRead ? First : nullptr;
+}
+
+/// Whether a call adds up a value over threads, or is a helper that does.
+static bool combinesThreads(const Call &Site, const Unit &TU,
+                            unsigned Depth = 0) {
+  constexpr unsigned Deepest = 2;
+  const StringRef Name = nameOf(Site.Callee);
+  if (!TU.isUsers(Site.Callee->getLocation()))
+    return Name.starts_with("atomicAdd") || Name.starts_with("__shfl_down") ||
+           Name.starts_with("__shfl_xor") || Name == "__reduce_add_sync" ||
+           (isInCub(Site.Callee) && Name == "Sum");
+  const FunctionDecl *Helper = Site.Callee->getDefinition();
+  return Helper && Depth < Deepest &&
+         llvm::any_of(
+             TU.Code.statementsOf(Helper),
+             [&](const Stmt *Each) {
+               const std::optional<Call> Inner = callOf(Each);
+               return Inner && combinesThreads(*Inner, TU, Depth + 1);
+             });
+}
+
+/// Whether threads share out a loop, and each runs all of its own rounds.
+static bool isStrided(const ForStmt *Loop, const Unit &TU) {
+  const auto *Step = dyn_cast_or_null<CompoundAssignOperator>(Loop->getInc());
+  return Step &&
+         llvm::any_of(nodesIn(definingValue(Step->getRHS(), TU)),
+                      [](const Stmt *Each) {
+                        return isa<Expr>(Each) &&
+                               coordinateOf(cast<Expr>(Each));
+                      }) &&
+         llvm::none_of(nodesIn(Loop->getBody()),
+                       llvm::IsaPred<BreakStmt, ReturnStmt, GotoStmt>);
+}
+
+LostTerms overwrittenPartialSum(const VarDecl *Sum, const Unit &TU) {
+  const ArrayRef<const Expr *> Uses = TU.Code.references(Sum);
+  const Expr *Start = Sum->getInit();
+  if (Uses.size() < 2 || !Start || !Sum->getType()->isArithmeticType())
+    return {};
+  const auto *Store = dyn_cast_or_null<BinaryOperator>(TU.Code.parent(Uses[0]));
+  if (!Store || Store->getOpcode() != BO_Assign)
+    return {};
+  const Stmt *Around = TU.Code.writtenParent(Store);
+  const auto *Loop = dyn_cast_or_null<ForStmt>(
+      isa_and_nonnull<CompoundStmt>(Around) ? TU.Code.parent(Around) : Around);
+  const std::optional<llvm::APFloat> Real = floatConstantOf(Start, TU);
+  if (!Loop || !isStrided(Loop, TU) || TU.encloses(Loop, Sum->getLocation()) ||
+      TU.encloses(Loop, Uses[1]->getBeginLoc()) ||
+      Store->getRHS()->isEvaluatable(TU.AST) ||
+      !(Real ? Real->isZero() : constantOf(Start, TU) == 0))
+    return {};
+  // In `sum = total(sum)`, the second use is the one that reads.
+  for (const Expr *Use : Uses.drop_front().take_front(2))
+    if (const std::optional<Call> Site = callOf(TU.Code.writtenParent(Use));
+        Site && combinesThreads(*Site, TU))
+      return {Store, Site->Node};
+  return {};
+}
+
+static bool isNeverNegative(const Expr *Value, const Unit &TU) {
+  Value = definingValue(Value, TU);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(Value))
+    return (Binary->getOpcode() == BO_Mul &&
+            TU.quote(Binary->getLHS()) == TU.quote(Binary->getRHS())) ||
+           (llvm::is_contained({BO_Add, BO_Mul, BO_Div}, Binary->getOpcode()) &&
+            isNeverNegative(Binary->getLHS(), TU) &&
+            isNeverNegative(Binary->getRHS(), TU));
+  const std::optional<Call> Site = callOf(Value);
+  // What a helper computes is not known, and may be a length.
+  return Site && Site->Callee->getOverloadedOperator() == OO_None &&
+         (TU.isUsers(Site->Callee->getLocation()) ||
+          isMathCall(*Site, {"abs", "fabs", "sqrt", "exp", "__exp", "hypot"},
+                     TU));
+}
+
+const Expr *signedMaximumIn(const VarDecl *Most, const Unit &TU) {
+  for (const Expr *Use : TU.Code.references(Most)) {
+    const auto *Store = dyn_cast_or_null<BinaryOperator>(TU.Code.parent(Use));
+    if (!Store || Store->getOpcode() != BO_Assign)
+      continue;
+    const Expr *Other = nullptr;
+    if (const std::optional<Call> Site = callOf(asWritten(Store->getRHS()));
+        Site && Site->Arguments.size() == 2 &&
+        isMathCall(*Site, {"max", "fmax"}, TU)) {
+      for (const unsigned Side : {0, 1})
+        if (variableOf(Site->Arguments[Side]) == Most)
+          Other = Site->Arguments[1 - Side];
+    } else {
+      const Stmt *Around = TU.Code.writtenParent(Store);
+      const auto *If = dyn_cast_or_null<IfStmt>(
+          isa_and_nonnull<CompoundStmt>(Around) ? TU.Code.parent(Around)
+                                                : Around);
+      const auto *Test =
+          If ? dyn_cast<BinaryOperator>(asWritten(If->getCond())) : nullptr;
+      if (Test && Test->isRelationalOp() &&
+          variableOf(llvm::is_contained({BO_GT, BO_GE}, Test->getOpcode())
+                         ? Test->getRHS()
+                         : Test->getLHS()) == Most)
+        Other = Store->getRHS();
+    }
+    if (Other && !isNeverNegative(Other, TU))
+      return Store;
+  }
+  return nullptr;
+}
+
+bool isMaximum(QualType Functor, const Unit &TU) {
+  const CXXRecordDecl *Class = Functor->getAsCXXRecordDecl();
+  return Class && !TU.isUsers(Class->getLocation()) &&
+         nameOf(Class) == "maximum";
+}
+
+} // namespace clang::cudatidy
