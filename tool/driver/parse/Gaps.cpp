@@ -2,6 +2,7 @@
 #include "checks/core/Conditionals.h"
 #include "checks/core/Mentions.h"
 #include "tool/driver/command/Toolkit.h"
+#include "clang/AST/Attr.h"
 
 namespace clang::cudatidy {
 
@@ -171,7 +172,26 @@ bool Gaps::isConfigured(const RawToken *Token) {
   return false;
 }
 
-bool Gaps::restsOnConfiguration(const FunctionDecl *Function) {
+/// Whether a macro is a statement that changes no number of the code around it,
+/// in any of its definitions. Error checks and timers are such.
+bool Gaps::isAside(const RawToken &Name) {
+  auto Assigns = [](const RawToken &Each) {
+    const bool Declares = (&Each)[-2].isWord() && Each.is("=");
+    return !Declares && Each.isAnyOf({"=", "+=", "-=", "*=", "/=", "++", "--"});
+  };
+  // It may stand for the type of a declaration.
+  auto IsOneWord = [](const TokenSpan Each) {
+    return Each.Last == Each.First + 3;
+  };
+  return (&Name)[-1].isAnyOf({";", "{", "}"}) &&
+         llvm::none_of(
+             TU.get<Conditionals>().definitions(), [&](const TokenSpan Each) {
+               return Each.First[2].is(Name.Text) &&
+                      (llvm::any_of(Each, Assigns) || IsOneWord(Each));
+             });
+}
+
+bool Gaps::restsOnConfiguration(const FunctionDecl *Function, Needs Input) {
   if (!ConfiguredMacros) {
     ConfiguredMacros.emplace();
     auto IsListed = [&](const RawToken &Each) {
@@ -191,12 +211,17 @@ bool Gaps::restsOnConfiguration(const FunctionDecl *Function) {
                             return ConfiguredMacros->contains(Part.Text);
                           })));
   };
-  const auto [Known, IsNew] = Configured.try_emplace(Function);
+  const auto [Known, IsNew] = Configured.try_emplace({Function, Input});
+  // In a kernel, such a statement may be a barrier.
+  const bool SkipsAsides = Input == Needs::OnlyWhatItSees &&
+                           !Function->hasAttr<CUDADeviceAttr>() &&
+                           !Function->hasAttr<CUDAGlobalAttr>();
   if (IsNew)
     Known->second = llvm::any_of(
         TU.Raw.in(Function->getSourceRange()), [&](const RawToken &Token) {
           return isConfigured(&Token) ||
-                 ConfiguredMacros->contains(Token.Text) ||
+                 (ConfiguredMacros->contains(Token.Text) &&
+                  !(SkipsAsides && isAside(Token))) ||
                  llvm::any_of(TU.Code.namedAt(Token.Loc).take_front(),
                               IsDeclaredSo) ||
                  llvm::any_of(TU.Code.declared<TypedefNameDecl>(Token.Text),
@@ -238,7 +263,7 @@ bool Gaps::mayCause(const Finding &Found, Needs Input) {
   std::vector<Note> Places = Found.Notes;
   Places.push_back({Found.Where});
   return llvm::any_of(functionsAround(Places), [&](const FunctionDecl *Each) {
-    return restsOnConfiguration(Each) ||
+    return restsOnConfiguration(Each, Input) ||
            (Input != Needs::OnlyWhatItSees && isTorn(Each));
   });
 }

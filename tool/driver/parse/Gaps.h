@@ -45,12 +45,13 @@ private:
   bool isTorn(const FunctionDecl *Function);
   bool isUnknown(const RawToken &Token);
   bool isConfigured(const RawToken *Token);
-  bool restsOnConfiguration(const FunctionDecl *Function);
+  bool isAside(const RawToken &Name);
+  bool restsOnConfiguration(const FunctionDecl *Function, Needs Input);
   llvm::SetVector<const FunctionDecl *> functionsAround(ArrayRef<Note> Places);
 
   Unit &TU;
   llvm::DenseMap<const FunctionDecl *, bool> Torn;
-  llvm::DenseMap<const FunctionDecl *, bool> Configured;
+  std::map<std::pair<const FunctionDecl *, Needs>, bool> Configured;
   std::optional<llvm::StringSet<>> ConfiguredMacros;
 };
 
