@@ -14,9 +14,9 @@ foreach(suite IN LISTS entries)
 endforeach()
 
 # Other builds only compile the fuzzers, so that they are linted and do not rot.
-foreach(fuzzer FuzzBaselines FuzzCommands)
+foreach(fuzzer FuzzBaselines FuzzBuildLogs FuzzCommands FuzzSummaries)
   add_library(${fuzzer}Entry OBJECT robustness/Inputs/${fuzzer}.cpp)
-  target_link_libraries(${fuzzer}Entry PUBLIC output)
+  target_link_libraries(${fuzzer}Entry PUBLIC output replay)
   target_precompile_headers(${fuzzer}Entry REUSE_FROM precompiled)
   if(CMAKE_BUILD_TYPE STREQUAL "Sanitized")
     add_executable(${fuzzer} ${PROJECT_BINARY_DIR}/Precompiled.cpp)
@@ -27,7 +27,7 @@ foreach(fuzzer FuzzBaselines FuzzCommands)
 endforeach()
 if(CMAKE_BUILD_TYPE STREQUAL "Sanitized")
   # Unlike -fsanitize=fuzzer-no-link, this suits the precompiled header.
-  foreach(layer system command output)
+  foreach(layer system command output symbolic format replay)
     target_compile_options(${layer} PRIVATE
       -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
   endforeach()

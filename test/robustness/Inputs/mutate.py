@@ -1,4 +1,4 @@
-"""Cuts and garbles the test programs, then checks and fixes the results.
+"""Changes the test programs at random, then checks and fixes the results.
 
 Usage: mutate.py SEED COUNT TEST_FOLDER
 
@@ -17,57 +17,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cuda_tidy import fail, run
+from mutants import mutate
 
 BATCH = 10
-STRAYS = [b"<< <", b">> >", b"<<<", b"{", b"}", b"(", b")", b"[", b"&", b"*",
-          b";", b",", b"::", b"0", b"-1", b"\0", b"\xff", b'"', b"/*", b"\n#",
-          b" auto", b" const", b" this", b" __device__", b" template",
-          b" 9223372036854775807"]
 SANITIZERS = re.compile(rb"Sanitizer|runtime error:|Assertion .* failed")
 WORKER_FAULTS = re.compile("the analysis|timed out|nested too deeply")
 
 seed, count, tests = sys.argv[1:]
 choose = random.Random(int(seed))
-
-
-def garble_token(tokens, at):
-    tokens[at] = choose.choice([b"", tokens[at] * 2, choose.choice(STRAYS)])
-
-
-def use_other_name(tokens, at):
-    """Mostly keeps the syntax whole, so that the damage reaches the checks."""
-    names = [index for index, each in enumerate(tokens)
-             if each[-1:].isalnum() and abs(index - at) < 60] or [at]
-    tokens[choose.choice(names)] = b" " + tokens[choose.choice(names)].lstrip()
-
-
-def move_line(tokens, at):
-    starts = [index for index, each in enumerate(tokens) if b"\n" in each]
-    if len(starts) > 1:
-        line = choose.randrange(len(starts) - 1)
-        moved = tokens[starts[line]:starts[line + 1]]
-        place = choose.choice(starts)
-        tokens[place:place] = moved
-
-
-def cut_span(tokens, at):
-    del tokens[at + 1:at + choose.randint(2, 30)]
-
-
-def cut_end(tokens, at):
-    del tokens[at + 1:]
-
-
-def mutate(source):
-    """Leaves the first includes whole, or there would be nothing to check."""
-    source = re.sub(rb"//.*", b"", source)
-    start = re.match(rb"(\s*#include.*)*", source).end()
-    tokens = re.findall(rb"\s*(?:\w+|\S)", source[start:])
-    for damage in choose.choices(
-            [garble_token, use_other_name, move_line, cut_span, cut_end],
-            [4, 4, 2, 1, 2], k=choose.randint(1, 3)):
-        damage(tokens, choose.randrange(len(tokens)))
-    return source[:start] + b"\n" + b"".join(tokens)
 
 
 def check(folder, faults, *options):
@@ -113,11 +70,12 @@ def try_batch(first):
     return counts
 
 
-programs = [path.read_bytes() for suite in ("checks", "dialect", "gpu")
+programs = [path.read_bytes()
+            for suite in ("checks", "dialect", "gpu", "idioms")
             for path in sorted(Path(tests, suite).rglob("*.cu"))]
-# A program with Thrust takes several times as long.
-weights = [1 if b"<thrust/" in each else 10 for each in programs]
-inputs = [mutate(each)
+# A program with Thrust or CUB takes several times as long.
+weights = [1 if re.search(b"<(thrust|cub)/", each) else 10 for each in programs]
+inputs = [mutate(each, choose)
           for each in choose.choices(programs, weights, k=int(count))]
 totals = Counter()
 with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -125,3 +83,4 @@ with ThreadPoolExecutor(os.cpu_count()) as pool:
         totals.update(counts)
         print(dict(totals), flush=True)
 assert totals["findings"] and totals["fixed"] and not totals["faults"], totals
+assert totals["inputs"] < 100 or 2 * totals["broken"] < totals["inputs"], totals
