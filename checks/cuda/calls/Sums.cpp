@@ -92,9 +92,14 @@ QualType narrowSumOf(const AlgorithmCall &Site, const Unit &TU) {
       !Kept->isIntegerType() ||
       TU.AST.getIntWidth(Sum) >= TU.AST.getIntWidth(Kept))
     return {};
-  // A total often goes into a size_t that is not meant to be filled.
-  const bool IsTotal = Site.Node->getType()->isArithmeticType();
-  return IsTotal && !TU.AST.isPromotableIntegerType(Sum) ? QualType() : Sum;
+  // A total often goes into a size_t that is not meant to be filled, and
+  // generic code keeps offsets in an iterator's difference type.
+  const FunctionDecl *Function = TU.Code.function(Site.Node);
+  const bool MayHaveSpareBits =
+      Site.Node->getType()->isArithmeticType() ||
+      (Function && Function->isTemplateInstantiation());
+  return MayHaveSpareBits && !TU.AST.isPromotableIntegerType(Sum) ? QualType()
+                                                                  : Sum;
 }
 
 } // namespace clang::cudatidy

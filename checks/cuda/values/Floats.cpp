@@ -34,6 +34,16 @@ bool isMathCall(const Call &Site, std::initializer_list<StringRef> Names,
          });
 }
 
+/// `x + 0.5`, which is ready to be cut, or `x - fmod(x, y)`.
+static bool isRounded(const BinaryOperator *Sum, const Unit &TU) {
+  constexpr double Half = 0.5;
+  if (const std::optional<llvm::APFloat> Added =
+          floatConstantOf(Sum->getRHS(), TU))
+    return Sum->getOpcode() == BO_Add && Added->isExactlyValue(Half);
+  const std::optional<Call> Rest = callOf(definingValue(Sum->getRHS(), TU));
+  return Sum->getOpcode() == BO_Sub && Rest && isMathCall(*Rest, {"fmod"}, TU);
+}
+
 bool isWholeValued(const Expr *Value, const Unit &TU, unsigned Depth) {
   if (!Value || Depth > DeepestFloat)
     return false;
@@ -50,8 +60,9 @@ bool isWholeValued(const Expr *Value, const Unit &TU, unsigned Depth) {
   if (const auto *Sign = dyn_cast<UnaryOperator>(Value))
     return Sign->isArithmeticOp() && IsWhole(Sign->getSubExpr());
   if (const auto *Binary = dyn_cast<BinaryOperator>(Value))
-    return (Binary->isAdditiveOp() || Binary->getOpcode() == BO_Mul) &&
-           IsWhole(Binary->getLHS()) && IsWhole(Binary->getRHS());
+    return isRounded(Binary, TU) ||
+           ((Binary->isAdditiveOp() || Binary->getOpcode() == BO_Mul) &&
+            IsWhole(Binary->getLHS()) && IsWhole(Binary->getRHS()));
   if (const auto *Choice = dyn_cast<ConditionalOperator>(Value))
     return IsWhole(Choice->getTrueExpr()) && IsWhole(Choice->getFalseExpr());
   if (const std::optional<Call> Site = callOf(Value)) {
@@ -60,6 +71,8 @@ bool isWholeValued(const Expr *Value, const Unit &TU, unsigned Depth) {
                     "min", "max", "fmod"},
                    TU))
       return llvm::all_of(Site->Arguments, IsWhole);
+    if (isMathCall(*Site, {"copysign"}, TU))
+      return IsWhole(Site->argument(0));
     return isMathCall(*Site,
                       {"ceil", "floor", "round", "trunc", "rint", "nearbyint"},
                       TU) ||
@@ -69,6 +82,15 @@ bool isWholeValued(const Expr *Value, const Unit &TU, unsigned Depth) {
   const ValueDecl *Named = variableOf(Value);
   if (!Named)
     return false;
+  if (llvm::any_of(TU.Code.references(Named), [&](const Expr *Use) {
+        const Stmt *Address = TU.Code.parent(Use);
+        const std::optional<Call> Site =
+            isa_and_nonnull<UnaryOperator>(Address)
+                ? callOf(TU.Code.writtenParent(Address))
+                : std::nullopt;
+        return Site && isMathCall(*Site, {"modf"}, TU);
+      }))
+    return true;
   SmallVector<const Expr *> Given;
   for (const Expr *Use : TU.Code.references(Named))
     if (const auto *Store =
@@ -100,7 +122,8 @@ const Expr *doubleDataIn(const Expr *Value, const Unit &TU, unsigned Depth) {
   if (!Value || Depth > DeepestFloat)
     return nullptr;
   Value = asWritten(Value);
-  if (!hasKind(BuiltinType::Double, Value) || floatConstantOf(Value, TU))
+  if (!hasKind(BuiltinType::Double, Value) || floatConstantOf(Value, TU) ||
+      (callOf(Value) && isWholeValued(Value, TU)))
     return nullptr;
   const auto *Unary = dyn_cast<UnaryOperator>(Value);
   const auto *Member = dyn_cast<MemberExpr>(Value);

@@ -82,7 +82,11 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
   Kernels &All = TU.get<Kernels>();
   llvm::SmallPtrSet<const Expr *, 8> Reported;
   std::set<std::tuple<const FunctionDecl *, int64_t, int64_t>> Overruns;
+  std::map<std::pair<const FunctionDecl *, unsigned>, Report *> ByBuffer;
   llvm::SmallPtrSet<const FunctionDecl *, 8> Faulty;
+  llvm::SmallPtrSet<const FunctionDecl *, 8> Joined;
+  for (const KernelFault *Seen : All.faults({FaultKind::JoinedAxes}))
+    Joined.insert(Seen->Code->Function);
   llvm::SmallPtrSet<const Expr *, 8> AgainstGrid;
   for (const KernelFault *Seen : All.faults({FaultKind::OffByOne}))
     // Another launch, or another caller of a helper, may need the limit itself.
@@ -111,6 +115,7 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
         !Reported.insert(Where).second ||
         (Seen->Is == FaultKind::OutOfBounds &&
          !Overruns.emplace(Kernel, Seen->Element, Seen->Count).second) ||
+        (Seen->Is != FaultKind::JoinedAxes && Joined.contains(Kernel)) ||
         (Seen->Is == FaultKind::Unguarded && Faulty.contains(Kernel)))
       continue;
     Faulty.insert(Kernel);
@@ -154,12 +159,16 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
       add(TU, *Seen, Where,
           overrunOf(*Seen) +
               ", because the grid is rounded up and nothing tests the index");
+    } else if (Report *&First = ByBuffer[{Kernel, *Seen->Buffer}];
+               First && !IsAtLimit) {
+      First->note(Where->getBeginLoc(), "this access is out of bounds too");
     } else {
       Report &Entry = add(TU, *Seen, Where,
                           formatv("{0}, which {1}", overrunOf(*Seen),
                                   Seen->Element < 0
                                       ? "lies before its start"
                                       : "has " + std::to_string(Seen->Count)));
+      First = &Entry;
       if (IsAtLimit)
         Entry.note(Seen->node()->getBeginLoc(), "the access is here")
             .fix(excludeLimit(TU, Where, AgainstGrid.contains(Where)));

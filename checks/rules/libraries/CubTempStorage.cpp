@@ -14,6 +14,9 @@ bool isOnlyQuery(const CubUse &Use, const Unit &TU) {
       !Size->hasLocalStorage() || Size->getType()->isReferenceType() ||
       Size->getDeclContext() != TU.Code.function(Use.Node))
     return false;
+  // With no data either, only the status can be wanted.
+  if (Use.Arguments.size() > 2 && Use.Arguments[2].isNull())
+    return false;
   const ArrayRef<const Expr *> Uses = TU.Code.references(Size);
   const auto Earlier = callOf(Use.SizedBy);
   const ValueDecl *Storage = variableOf(withoutCasts(Use.Site.Arguments[0]));

@@ -54,6 +54,18 @@ std::string whyMisplaced(const Access &Use) {
   }
 }
 
+/// Whether other code casts a pointer in the same way, as for scratch memory.
+bool isAlsoUsedAs(StringRef Format, const Access &Use, const Unit &TU) {
+  const ValueDecl *Pointer = variableOf(withoutCasts(Use.Node));
+  return Pointer &&
+         llvm::any_of(TU.Code.references(Pointer), [&](const Expr *Other) {
+           const auto *Cast =
+               dyn_cast_or_null<ExplicitCastExpr>(TU.Code.writtenParent(Other));
+           return Cast && formatNameOf(pointeeOf(Cast->getType())) == Format &&
+                  !rowAt(dyn_cast_or_null<Expr>(TU.Code.writtenParent(Cast)));
+         });
+}
+
 /// The format that a call reads, if the memory has another.
 StringRef mistakenFormat(const Access &Use, const Unit &TU) {
   const ApiFunction *Row = rowAt(Use.Site);
@@ -72,7 +84,8 @@ StringRef mistakenFormat(const Access &Use, const Unit &TU) {
       Taken = Format->Name;
   const StringRef Held =
       formatNameOf(pointeeOf(withoutCasts(Use.Node)->getType()));
-  return Held.empty() || Held == Taken ? "" : Taken;
+  return Held.empty() || Held == Taken || isAlsoUsedAs(Taken, Use, TU) ? ""
+                                                                       : Taken;
 }
 
 std::string whyTooSmall(const Access &Use) {

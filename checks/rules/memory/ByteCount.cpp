@@ -46,6 +46,8 @@ private:
         inspectAllocation(TU, Use, ByBound);
     inspectCounts(TU);
     inspectPitches(TU);
+    for (const ApiCall &Site : TU.get<RuntimeApi>().calls())
+      inspectPointerCopy(TU, Site);
     for (const auto &Found : faults(Facts.Accesses, [&](const Access &Use) {
            return isSizedCall(Use) && Use.overruns() && !Use.IsGuarded &&
                   Use.Pointer.Now.Size != Term() &&
@@ -53,6 +55,9 @@ private:
                   !Reported.contains(
                       dyn_cast<Expr>(outermostSite(Use.Site, Use.Context))) &&
                   !Reported.contains(Use.Pointer.Target->Origin) &&
+                  !Reported.contains(dyn_cast_or_null<Expr>(
+                      outermostSite(Use.Pointer.Target->Origin,
+                                    Use.Pointer.Target->Context))) &&
                   !isAddressOfHolder(Use.Node);
          }))
       reportOverrun(TU, Found);
@@ -80,6 +85,22 @@ private:
                        TU.quote(Found.Seen.Node), TU.quote(Found.Seen.Extent),
                        Sized->find(Found.Seen.Site)->Site->Api->Name))
             .notes(traceCalls(TU, Found.Seen, Found.Where));
+  }
+
+  /// In a CUDA call, the `&` is cuda-pointer-indirection's.
+  void inspectPointerCopy(Unit &TU, const ApiCall &Site) {
+    if (Site.Api->Of != Library::C || !Site[Role::Source] ||
+        !Site[Role::Destination] || !Site[Role::Bytes])
+      return;
+    const Expr *Pointer = addressedBy(Site[Role::Source]);
+    const int64_t Bytes = constantOf(Site[Role::Bytes], TU).value_or(0);
+    // An integer variable may take the low bits on purpose.
+    if (Pointer && Pointer->getType()->isPointerType() && Bytes > 0 &&
+        Bytes < sizeOf(Pointer->getType(), TU.AST) &&
+        !addressedBy(Site[Role::Destination]))
+      report(Site[Role::Bytes],
+             formatv("{0} copies only {1} bytes of the pointer {2}",
+                     Site.Api->Name, Bytes, TU.quote(Pointer)));
   }
 
   void inspectSymbol(Unit &TU, const SizedCall &Given, const Expr *Symbol) {
@@ -143,12 +164,18 @@ private:
     if (!Made->lacksUnit() && !(IsInBytes && Made->ElementSize > 1))
       return;
     if (!ByBound) {
+      if (Use.Bytes != *Size * Made->ElementSize || IsInBytes)
+        return;
       // Other callers of a helper may give it bytes.
-      if (Use.Bytes == *Size * Made->ElementSize && !IsInBytes)
-        reportCount(TU, *Made,
-                    !Use.Pointer.Target->Context ||
-                        !isa_and_nonnull<ParmVarDecl>(variableOf(Made->Bytes)));
-      return;
+      const Activation *Helper =
+          isa_and_nonnull<ParmVarDecl>(variableOf(Made->Bytes))
+              ? Use.Pointer.Target->Context
+              : nullptr;
+      const SizedCall *Outer =
+          Helper ? Sized->find(dyn_cast<Expr>(Helper->Site)) : nullptr;
+      const bool IsCallers = Outer && Outer->lacksUnit() &&
+                             TU.get<Calls>().to(Outer->Site->Callee).size() > 1;
+      return reportCount(TU, IsCallers ? *Outer : *Made, !Helper);
     }
     const Expr *Bound = Use.Agent == Access::By::Device
                             ? boundAtLaunch(Use.Use, Use.Site, TU)

@@ -1,6 +1,7 @@
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/SidesInUse.h"
 #include "checks/core/Check.h"
+#include "checks/core/Conditionals.h"
 #include "checks/cuda/types/Handles.h"
 #include "checks/cuda/types/Types.h"
 #include "checks/cuda/values/Positions.h"
@@ -10,6 +11,22 @@
 
 namespace clang::cudatidy {
 namespace {
+
+/// Whether OpenACC or OpenMP may run a statement on the GPU. Their pragmas are
+/// not parsed.
+bool isOffloaded(const Stmt *Node, Unit &TU) {
+  for (; Node; Node = TU.Code.parent(Node))
+    for (const RawToken *First = TU.Raw.at(Node->getBeginLoc());
+         First && First[-1].InDirective;) {
+      First = directiveAround(First - 1).First;
+      if (First[1].is("pragma") &&
+          (First[2].is("acc")
+               ? !First[3].isAnyOf({"data", "enter", "exit", "update", "wait"})
+               : First[2].is("omp") && First[3].is("target")))
+        return true;
+    }
+  return false;
+}
 
 bool isOnWrongSide(const Access &Use) {
   return Use.Agent == Access::By::Host &&
@@ -130,7 +147,9 @@ private:
   void inspect(Unit &TU) override {
     for (const auto &Found :
          faults(TU.get<MemoryFacts>().Accesses, [&](const Access &Use) {
-           return isOnWrongSide(Use) || !showDeviceMemory(Use, TU).empty();
+           return (isOnWrongSide(Use) || !showDeviceMemory(Use, TU).empty()) &&
+                  !isOffloaded(Use.Node, TU) &&
+                  !isOffloaded(outermostSite(Use.Node, Use.Context), TU);
          })) {
       const Access &Use = Found.Seen;
       const std::vector<Note> Shown = showDeviceMemory(Use, TU);

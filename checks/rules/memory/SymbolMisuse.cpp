@@ -16,8 +16,16 @@ const VarDecl *symbolIn(const Expr *Value) {
   return isDeviceVariable(Variable) ? cast<VarDecl>(Variable) : nullptr;
 }
 
+/// An instance that was not followed may use the symbol in place of the
+/// argument.
+bool goesToUnseenInstance(const Access &Use) {
+  const std::optional<Call> Site = callOf(Use.Site);
+  return !Use.Reads && !Use.Writes && Use.Agent == Access::By::Device && Site &&
+         isKernel(Site->Callee) && Site->Callee->isTemplateInstantiation();
+}
+
 bool usesHostShadow(const Access &Use) {
-  return Use.Pointer.is(Memory::Kind::Symbol) &&
+  return Use.Pointer.is(Memory::Kind::Symbol) && !goesToUnseenInstance(Use) &&
          !(Use.Agent == Access::By::Host &&
            Use.Pointer.Target->Type.isConstQualified());
 }

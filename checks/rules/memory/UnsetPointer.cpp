@@ -27,6 +27,22 @@ std::optional<Role> unsetOperandOf(const ApiUse &Use) {
   return std::nullopt;
 }
 
+/// Whether the launch's sizes are seen to stop its first thread at a guard.
+bool stopsFirstThread(const kernel::Guard &Test, const kernel::Model &Kernel,
+                      const LaunchUse &Start) {
+  using enum Coordinate::Of;
+  Assignment Values;
+  for (const unsigned Axis : llvm::seq(3U))
+    for (const auto &[Is, Number] : {std::pair(Thread, std::optional<Term>(0)),
+                                     std::pair(Block, std::optional<Term>(0)),
+                                     std::pair(BlockSize, Start.Block[Axis]),
+                                     std::pair(GridSize, Start.Grid[Axis])})
+      if (const auto Known = Number ? Number->constant() : std::nullopt)
+        Values[Kernel.coordinate(Is, Axis).soleAtom()] = *Known;
+  const std::optional<int64_t> Truth = evaluate(Test.Condition, Values);
+  return Truth && (*Truth != 0) != Test.Holds;
+}
+
 /// Whether a guard only keeps an index in range, and that range is not empty.
 bool isRangeTest(const kernel::Guard &Test, const kernel::Model &Kernel,
                  const LaunchUse &Start) {
@@ -44,7 +60,7 @@ bool isRangeTest(const kernel::Guard &Test, const kernel::Model &Kernel,
       return false;
     }
   }
-  return HasIndex;
+  return HasIndex && !stopsFirstThread(Test, Kernel, Start);
 }
 
 struct NullUse {

@@ -21,6 +21,21 @@ bool isPastTheEnd(const Access &Use) {
          (Use.overruns() && (!Site || algorithmCallOf(*Site)));
 }
 
+/// Whether a loop may fill the vector in the rounds before the one that takes
+/// the branch with the access.
+bool mayComeInLaterRound(const Access &Use, Unit &TU) {
+  const ValueDecl *Vector = Use.Pointer.Target->Variable;
+  bool IsInBranch = false;
+  for (const Stmt *Each = Use.Node; Each && Vector;
+       Each = TU.Code.parent(Each)) {
+    IsInBranch |= isa<IfStmt, SwitchStmt, ConditionalOperator>(Each);
+    if (IsInBranch && isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Each) &&
+        mayResize(TU.Raw.in(Each->getSourceRange()), nameOf(Vector)))
+      return true;
+  }
+  return false;
+}
+
 /// The number of elements that the code at an access expects, and its text.
 std::pair<const Expr *, std::string> expectedCount(Editor &Edits,
                                                    const Access &Use) {
@@ -154,7 +169,9 @@ private:
   void inspect(Unit &TU) override {
     llvm::SmallPtrSet<const Expr *, 8> Reported;
     for (const auto &Found :
-         faults(TU.get<MemoryFacts>().Accesses, isPastTheEnd)) {
+         faults(TU.get<MemoryFacts>().Accesses, [&](const Access &Use) {
+           return isPastTheEnd(Use) && !mayComeInLaterRound(Use, TU);
+         })) {
       const Reading &Pointer = Found.Seen.Pointer;
       if (!Reported.insert(Pointer.Target->Origin).second)
         continue;

@@ -18,6 +18,17 @@ StringRef operatorOf(QualType Functor, const Unit &TU) {
   const CXXRecordDecl *Class = Functor->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition())
     return "";
+  // A class has operators of its own, as a finite field does.
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+      Instance && llvm::any_of(Instance->getTemplateArgs().asArray(),
+                               [&](const TemplateArgument &Each) {
+                                 const TagDecl *Own =
+                                     Each.getKind() == TemplateArgument::Type
+                                         ? Each.getAsType()->getAsTagDecl()
+                                         : nullptr;
+                                 return Own && TU.isUsers(Own->getLocation());
+                               }))
+    return "";
   if (!TU.isUsers(Class->getLocation()))
     return llvm::StringSwitch<StringRef>(nameOf(Class))
         .Case("minus", "-")
@@ -35,7 +46,7 @@ StringRef operatorOf(QualType Functor, const Unit &TU) {
   const auto *Result = dyn_cast_or_null<BinaryOperator>(
       Return && Return->getRetValue() ? withoutCasts(Return->getRetValue())
                                       : nullptr);
-  return Result &&
+  return Result && !Method->getReturnType()->isBooleanType() &&
                  llvm::is_contained({BO_Sub, BO_Div, BO_Rem},
                                     Result->getOpcode()) &&
                  isa_and_nonnull<ParmVarDecl>(variableOf(Result->getLHS())) &&

@@ -29,6 +29,7 @@ bool isPlainValue(QualType Type, const Unit &TU) {
                               });
                         });
   return Class->hasDefinition() && Class->getNumBases() == 0 &&
+         Class->hasTrivialCopyAssignment() &&
          llvm::all_of(Class->lookup(
                           TU.AST.DeclarationNames.getCXXOperatorName(OO_Equal)),
                       [](const NamedDecl *Each) { return Each->isImplicit(); });

@@ -20,6 +20,12 @@ int total(Vector<uint8_t> &bytes) {
   return sum;
 }
 
+template <typename Counts> void expand(Counts first, Counts last) {
+  Vector<typename std::iterator_traits<Counts>::difference_type> starts(last - first);
+  thrust::exclusive_scan(first, last, starts.begin());
+}
+template void expand(Vector<int>::iterator, Vector<int>::iterator);
+
 size_t right(Vector<uint8_t> &flags, Vector<int> &counts, Vector<int64_t> &starts, Vector<float> &reals) {
   thrust::exclusive_scan(flags.begin(), flags.end(), counts.begin(), 0);
   thrust::inclusive_scan(counts.begin(), counts.end(), starts.begin(), thrust::maximum<int>());

@@ -2,7 +2,31 @@
 
 namespace clang::cudatidy::kernel {
 
+static bool writesFirstPartToo(const Model &Kernel, const Access &Later) {
+  const Term First = Later.Offset - Later.Offset.fixedPart();
+  return llvm::any_of(Kernel.Accesses, [&](const Access &Each) {
+    return Each.Buffer == Later.Buffer && Each.writes() &&
+           Each.Guards == Later.Guards && Each.Offset == First;
+  });
+}
+
+/// A kernel that has `threadIdx.x == 0` alone act for its block has one row.
+static bool hasOneRow(const Model &Kernel) {
+  return llvm::any_of(Kernel.Accesses, [&](const Access &Each) {
+    auto IsTested = [&](unsigned Axis) {
+      return llvm::any_of(guardsOf(Each.Guards), [&](const Guard *Test) {
+        return Kernel.restsOn(Test->Condition, Coordinate::Of::Thread, Axis);
+      });
+    };
+    return Each.How == Access::Use::Write && Each.Offset.constant() &&
+           Kernel.Buffers[Each.Buffer].isShared() && IsTested(0) &&
+           !IsTested(1) && !IsTested(2);
+  });
+}
+
 static int64_t mostThreadsAlong(const Model &Kernel, unsigned Axis) {
+  if (Axis > 0 && hasOneRow(Kernel))
+    return 1;
   // A smaller ratio is more likely a few items for each thread.
   constexpr int64_t SmallestSide = 4;
   const Atom *Thread =
@@ -14,7 +38,8 @@ static int64_t mostThreadsAlong(const Model &Kernel, unsigned Axis) {
       continue;
     for (const auto &[Of, Multiple] : Each.Offset.addends())
       if (!Of->Of && Multiple / Stride >= SmallestSide &&
-          Kernel.meaningOf(Of).Is == Meaning::Kind::Coordinate)
+          (Kernel.restsOn(Term::of(Of), Coordinate::Of::Thread) ||
+           Kernel.restsOn(Term::of(Of), Coordinate::Of::Block)))
         Most = std::min(Most, Multiple / Stride);
     if (const Buffer &Memory = Kernel.Buffers[Each.Buffer];
         Memory.isShared() && Memory.Bytes >= Stride &&
@@ -24,9 +49,12 @@ static int64_t mostThreadsAlong(const Model &Kernel, unsigned Axis) {
         }))
       Most = std::min(Most, *Memory.Bytes / Stride);
     // One array may be cut into parts that each have an element for a thread.
-    if (Kernel.Buffers[Each.Buffer].isShared() && Each.writes() &&
-        Each.Offset.fixedPart() / Stride >= WarpSize)
-      Most = std::min(Most, Each.Offset.fixedPart() / Stride);
+    if (!Kernel.Buffers[Each.Buffer].isShared() || !Each.writes())
+      continue;
+    if (const int64_t Part = Each.Offset.fixedPart() / Stride;
+        Part >= WarpSize ||
+        (Part >= SmallestSide && writesFirstPartToo(Kernel, Each)))
+      Most = std::min(Most, Part);
   }
   // A row may be padded, or have a halo.
   return static_cast<int64_t>(llvm::bit_floor<uint64_t>(Most));

@@ -193,9 +193,10 @@ std::optional<Scenario> sample(const Model &Kernel, const Binding &Bound,
       Wished.insert({Unknown, Guess});
   const bool IsOpen = Kind == Sample::Open || Kind == Sample::OpenNarrow;
   // A block that is computed from a count needs that count to be block-sized.
+  // A kernel that is told the size of its block must be told the guess.
   for (const auto &[Size, Guess] : llvm::zip(Bound.Block, Made.Block))
     for (const Atom *Each : Size.unknowns())
-      if (!IsOpen)
+      if (!IsOpen || llvm::is_contained(Bound.Inputs, Size))
         Wished.insert({Each, Guess});
   if (!IsOpen)
     chooseSizes(Kernel, Bound, Made.Block, Kind, Counts, Wished);

@@ -20,6 +20,8 @@ struct Frame {
   unsigned Return = 0;
   unsigned Break = 0;
   unsigned Continue = 0;
+  /// How many of its live variables have a destructor that may wait.
+  unsigned ScopeGuards = 0;
 };
 
 class Builder : public Flow {

@@ -253,6 +253,12 @@ Value LibraryCall::unseen(bool IsLibrary) {
          Node->isGLValue() &&
              (!IsPlain || !Node->getType().isConstQualified()));
   Build.Kernel.HasGaps |= !IsPlain;
+  // The atomics and semaphores of libcu++ make locks.
+  Build.Kernel.HasProtocol |=
+      Method && outermostSpaceOf(Method) == "cuda" &&
+      llvm::is_contained({"load", "store", "exchange", "compare_exchange_weak",
+                          "compare_exchange_strong", "wait", "acquire"},
+                         Name);
   if (MayWait)
     Build.wait(Wait::Kind::Unseen, Site.Node);
   if (Name.starts_with("__shfl") ||

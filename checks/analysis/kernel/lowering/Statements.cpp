@@ -156,6 +156,17 @@ static void define(Builder &Build, const Value &Address, QualType Type,
         {Build.placeOf(Init), Build.load(Address, Type, nullptr).Number});
 }
 
+/// Destructors are not followed, but one that makes a call may hold a barrier.
+static bool mayWaitAtItsEnd(QualType Type, const Unit &TU) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  const FunctionDecl *Destructor =
+      Class && Class->hasDefinition() ? Class->getDestructor() : nullptr;
+  return Destructor && Destructor->isUserProvided() &&
+         TU.isUsers(Destructor->getLocation()) &&
+         (!Destructor->hasBody() || llvm::any_of(nodesIn(Destructor->getBody()),
+                                                 llvm::IsaPred<CallExpr>));
+}
+
 static void declare(Builder &Build, const VarDecl *Variable) {
   if (!Variable->hasLocalStorage() || isSharedVariable(Variable))
     return;
@@ -169,6 +180,7 @@ static void declare(Builder &Build, const VarDecl *Variable) {
                             ? evaluate(Build, Init)
                             : Build.newVariable(Variable);
   Build.top().Variables[Variable] = Address;
+  Build.top().ScopeGuards += mayWaitAtItsEnd(Type, Build.TU);
   if (!Init || Type->isReferenceType())
     return;
   define(Build, Address, Type, Init);
@@ -176,12 +188,15 @@ static void declare(Builder &Build, const VarDecl *Variable) {
 
 static void lowerBlock(Builder &Build, const CompoundStmt *Body) {
   const unsigned FirstObject = Build.nextObject();
+  const unsigned OuterGuards = Build.top().ScopeGuards;
   for (const Stmt *Each : Body->body()) {
     if (!Build.Now.IsLive)
       break;
     Build.emit(Begin{Build.placeOf(Each), Build.Nesting});
     lowerStatement(Build, Each);
   }
+  if (std::exchange(Build.top().ScopeGuards, OuterGuards) > OuterGuards)
+    Build.wait(Wait::Kind::Unseen, Body);
   Build.Now.Held.dropFrom(FirstObject);
 }
 
@@ -189,6 +204,9 @@ void lowerStatement(Builder &Build, const Stmt *Node) {
   const llvm::SaveAndRestore Deeper(Build.Nesting, Build.Nesting + 1);
   if (!Node || !Build.proceed())
     return;
+  if (Build.top().ScopeGuards > 0 &&
+      isa<ReturnStmt, BreakStmt, ContinueStmt>(Node))
+    Build.wait(Wait::Kind::Unseen, Node);
   if (const auto *Value = dyn_cast<Expr>(Node)) {
     evaluate(Build, Value);
   } else if (const auto *Body = dyn_cast<CompoundStmt>(Node)) {

@@ -54,6 +54,18 @@ static std::optional<Triple> edgeBlock(const Model &Kernel,
   return std::nullopt;
 }
 
+/// Whether the kernel chooses a path by an argument that sizes an axis too. It
+/// may take that path only when the axis has one block.
+static bool choosesBySize(const Model &Kernel, const Binding &Bound,
+                          unsigned Axis) {
+  return llvm::any_of(Kernel.Guards, [&](const Guard &Each) {
+    const SmallVector<const Atom *> Tested = Each.Condition.unknowns();
+    return Tested.size() == 1 &&
+           Kernel.meaningOf(Tested[0]).Is == Meaning::Kind::Input &&
+           Bound.Inputs[Kernel.meaningOf(Tested[0]).Index] == Bound.Grid[Axis];
+  });
+}
+
 SmallVector<Triple> blocksToRun(const Model &Kernel, const Scenario &Setting) {
   const bool Updates = llvm::any_of(Kernel.Accesses, [&](const Access &Each) {
     return (Each.How == Access::Use::Update &&
@@ -71,7 +83,11 @@ SmallVector<Triple> blocksToRun(const Model &Kernel, const Scenario &Setting) {
     if (IsRead && Setting.Grid[Axis])
       Last[Axis] = *Setting.Grid[Axis] - 1;
     // Nothing else can meet what another block does.
-    if (Triple Next{}; Updates && Setting.Grid[Axis].value_or(1 + IsRead) > 1) {
+    if (Triple Next{};
+        Updates &&
+        (Setting.Grid[Axis]
+             ? Setting.Grid[Axis] > 1
+             : IsRead && !choosesBySize(Kernel, *Setting.Bound, Axis))) {
       Next[Axis] = 1;
       Add(Next);
     }

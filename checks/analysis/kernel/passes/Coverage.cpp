@@ -208,7 +208,9 @@ static void checkScale(const Model &Kernel, const Range &Wanted,
   if (Whole.Shortfall >= Whole.Span) {
     const auto Other =
         reachOf(Kernel, Wanted, sample(Kernel, Bound, Sample::Falling));
-    if (Other && Other->Shortfall > 0)
+    // A grid such as `blocks - 1` leaves a block to other code on purpose.
+    if (Other && Other->Shortfall > 0 &&
+        Bound.Grid[Wanted.Axis].fixedPart() >= 0)
       addFault(Fault::Kind::GridTooSmall, Wanted, Whole, Out);
   } else if (!Bound.Grid[Wanted.Axis].constant() &&
              Whole.Setting.IsBlockKnown && Work >= Whole.Span &&

@@ -53,7 +53,8 @@ bool FormulaCheck::mayDiffer(Coordinate Left, Coordinate Right,
   // The kernel may keep to that size itself, with a guard or a loop.
   if (llvm::any_of(Kernel.Guards, [&](const Guard &Each) {
         const std::optional<Bound> Limit = boundOf(Each.Condition, Each.Holds);
-        return Limit && Limit->Limit == at(Left.Is, Left.Axis);
+        return Limit &&
+               Limit->Limit.multipleOf(at(Left.Is, Left.Axis).soleAtom()) == 1;
       }))
     return false;
   return llvm::any_of(Launches, [&](const Binding &Each) {
@@ -79,7 +80,12 @@ void FormulaCheck::checkIndex(const Formula &Written) {
       Made.Count = Other;
     };
     const Term Sum = at(Of::Block, Axis) + at(Of::BlockSize, Axis);
-    if (Index - Index.fixedPart() == Sum + at(Of::Thread, Axis))
+    // A window that slides by one for each block has such a second half.
+    auto IsFirstHalf = [&](const Formula &Each) {
+      return Each.Value == Index - at(Of::BlockSize, Axis);
+    };
+    if (Index - Index.fixedPart() == Sum + at(Of::Thread, Axis) &&
+        llvm::none_of(Kernel.Formulas, IsFirstHalf))
       Add(Fault::Kind::SumForProduct, Sum, 0);
     if (Index.addends().size() != 2)
       continue;
@@ -113,6 +119,7 @@ void FormulaCheck::checkStride(const Region &Loop, const Atom *Counter,
     });
     const bool Repeats =
         isGlobalIndex(First, Axis) &&
+        First.multipleOf(Threads.soleAtom()) == 0 &&
         (Stride == Threads || Stride == Threads + Blocks ||
          (Stride == Blocks && llvm::any_of(Launches, [&](const Binding &Each) {
             return !Each.HasCaller && Each.Block[Axis] != 1;
@@ -120,7 +127,7 @@ void FormulaCheck::checkStride(const Region &Loop, const Atom *Counter,
     const bool Skips = First == at(Of::Thread, Axis) &&
                        Stride.addends().size() == 1 &&
                        multipleOf(Stride, Threads, Blocks) == 1 &&
-                       !Kernel.reads(Of::Block, Axis);
+                       !Kernel.reads(Of::Block, Axis) && !Kernel.HasGaps;
     if ((Repeats || Skips) && !IsOneBlock) {
       Fault &Made = Out.emplace_back(Fault{Fault::Kind::WrongStride, Loop.At});
       Made.Axis = Axis;

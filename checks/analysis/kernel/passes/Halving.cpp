@@ -27,6 +27,8 @@ static const Access *plainFoldIn(const Model &Kernel, unsigned Loop,
     if (Each.Buffer != Fold->Buffer || Each.At < Kernel.Regions[Loop].At)
       continue;
     // Other code may take up what the loop leaves over.
+    if (!Each.writes() && Each.Offset == Own.fixedPart() + (2 * Fold->Bytes))
+      return nullptr;
     if (Kernel.isInLoop(Each, Loop)
             ? Each.Offset != Own && Each.Offset != Fold->Offset
             : !Each.writes() && Each.Loop != Kernel.Regions[Loop].OuterLoop &&

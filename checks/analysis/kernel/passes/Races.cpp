@@ -51,6 +51,7 @@ private:
     IsParted = false;
   }
 
+  void findSignals(const Model &Kernel);
   void forget();
   void startAfresh();
   void useAsScratch(BlockRun &Run, const Access &Use);
@@ -65,7 +66,9 @@ private:
   bool HasWarpRace = false;
   /// The reads that can live with a stale value.
   llvm::DenseSet<const Access *> Peeks;
-  /// The last barrier was for some warps only.
+  /// The accesses by which a thread learns that others are done.
+  llvm::DenseSet<const Access *> Signals;
+  /// The last wait was for some warps or lanes only.
   bool IsParted = false;
   /// Of the present access, to find paths that can coincide.
   unsigned Tries = 0;
@@ -83,6 +86,8 @@ static bool isClamped(const Term &Offset) {
 
 Races::Races(const Model &Kernel, Faults &Out)
     : Pass(Out), Buffers(Kernel.Buffers.size()) {
+  if (Kernel.HasProtocol)
+    findSignals(Kernel);
   std::vector<const Access *> First(Buffers.size());
   for (const Access &Each : Kernel.Accesses) {
     const Buffer &Memory = Kernel.Buffers[Each.Buffer];
@@ -114,6 +119,26 @@ Races::Races(const Model &Kernel, Faults &Out)
   }
 }
 
+/// A flag that a loop spins on, or a ticket that tells who came last.
+void Races::findSignals(const Model &Kernel) {
+  for (const Guard &Test : Kernel.Guards)
+    for (const Atom *Source : Test.Condition.unknowns())
+      if (const Meaning Means = Kernel.meaningOf(Source);
+          Means.Is == Meaning::Kind::Loaded
+              ? Test.IsLoopTest && Kernel.Accesses[Means.Index].IsVolatile
+              : Means.Is == Meaning::Kind::Drawn && !Test.IsLoopTest &&
+                    !boundOf(Test.Condition, Test.Holds))
+        Signals.insert(&Kernel.Accesses[Means.Index]);
+}
+
+/// The other lanes may meet these at a `__syncwarp` in their own branch.
+static bool partsAWarp(const BlockRun &Run) {
+  const Threads Absent = Run.absent();
+  return llvm::any_of(Run.Now.members(), [&](unsigned Thread) {
+    return Absent[Thread ^ 1] || Absent[Thread ^ (WarpSize / 2)];
+  });
+}
+
 void Races::forget() {
   for (Watched &Each : Buffers)
     Each.Cells.clear();
@@ -141,6 +166,8 @@ void Races::wait(BlockRun &Run, const Wait &Call) {
     return;
   }
   (Call.Is == Wait::Kind::WarpSync ? WarpsSynced : WarpsMet) = Run.Clock;
+  IsParted |= Call.Is == Wait::Kind::WarpSync &&
+              Call.Mask == Term(UINT32_MAX) && partsAWarp(Run);
   // The block may be a single warp.
   if (!Run.Setting.IsBlockKnown)
     forget();
@@ -218,7 +245,8 @@ void Races::useAsScratch(BlockRun &Run, const Access &Use) {
   const unsigned Time = std::exchange(Notes.CollectiveTime, Run.Clock);
   const unsigned Last = Run.Now.BlockSize - 1;
   // The two arms of a choice exclude each other.
-  if (Earlier && Earlier->Offset == Use.Offset && Last >= WarpSize &&
+  if (Earlier && Earlier->Offset == Use.Offset &&
+      Run.Kernel.isPure(Use.Offset) && Last >= WarpSize &&
       (!Earlier->Guards ||
        llvm::is_contained(guardsOf(Use.Guards), Earlier->Guards)))
     report(Run, Use, {{Earlier, nullptr, Time}, Last, 0});
@@ -229,6 +257,8 @@ void Races::access(BlockRun &Run, const Access &Use) {
   constexpr unsigned WorkPerThread = 6;
   Watched &Notes = Buffers[Use.Buffer];
   const bool IsShared = Run.Kernel.Buffers[Use.Buffer].isShared();
+  if (Signals.contains(&Use))
+    return forget();
   if (!Notes.IsOn || IsParted || (Use.IsVolatile && !IsShared) ||
       Peeks.contains(&Use))
     return;
@@ -242,6 +272,11 @@ void Races::access(BlockRun &Run, const Access &Use) {
       IsShared && Offset->Rests == Basis::Data &&
       (IsUniform ||
        !llvm::all_equal(llvm::map_range(Offset->Numbers, stampPart)));
+  // An argument may say where a part of the array starts.
+  if (IsScattered && llvm::any_of(Use.Offset.addends(), [&](const auto &Each) {
+        return Run.Kernel.meaningOf(Each.Of).Is == Meaning::Kind::Input;
+      }))
+    return;
   SmallVector<std::pair<int64_t, uint16_t>, 0> Places;
   for (const unsigned Thread : Run.Now.members())
     Places.emplace_back(

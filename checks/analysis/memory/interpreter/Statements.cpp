@@ -106,18 +106,21 @@ void Statements::runSwitch(const SwitchStmt *Switch) {
   In.Top->Jumps.pop_back();
 }
 
+static std::optional<int64_t> valueOfLabel(const Expr *Label,
+                                           const ASTContext &AST) {
+  Expr::EvalResult Known;
+  return !Label->containsErrors() && Label->EvaluateAsInt(Known, AST)
+             ? Known.Val.getInt().tryExtValue()
+             : std::nullopt;
+}
+
 static bool selects(const SwitchCase *Case, int64_t Chosen,
                     const ASTContext &AST) {
   const auto *Labelled = dyn_cast<CaseStmt>(Case);
-  auto Bound = [&](const Expr *Limit) {
-    Expr::EvalResult Known;
-    return !Limit->containsErrors() && Limit->EvaluateAsInt(Known, AST)
-               ? Known.Val.getInt().tryExtValue()
-               : std::nullopt;
-  };
-  return Labelled && Bound(Labelled->getLHS()) <= Chosen &&
-         Chosen <= Bound(Labelled->getRHS() ? Labelled->getRHS()
-                                            : Labelled->getLHS());
+  return Labelled && valueOfLabel(Labelled->getLHS(), AST) <= Chosen &&
+         Chosen <= valueOfLabel(Labelled->getRHS() ? Labelled->getRHS()
+                                                   : Labelled->getLHS(),
+                                AST);
 }
 
 /// A null case is the way round a switch that has no default.
@@ -139,6 +142,11 @@ void Statements::runCase(const SwitchCase *Case) {
       Entered.IsReachable &= !selects(Each, *Chosen, TU.AST);
   if (IsDefault)
     Inner.Switch = nullptr;
+  else if (const auto *Labelled = cast<CaseStmt>(Case);
+           !Labelled->caseStmtIsGNURange() && Inner.Chosen.amount())
+    if (const auto Label = valueOfLabel(Labelled->getLHS(), TU.AST))
+      Entered.Path.assume(Fresh.apply(BO_EQ, *Inner.Chosen.Number, *Label),
+                          true, Mem.Kept.PathFacts, !Inner.IsLibrarys);
   Heap.join(Entered);
 }
 

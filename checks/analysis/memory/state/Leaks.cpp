@@ -14,6 +14,10 @@ void Leaks::check(const Value &Dropped, const Stmt *At,
       Heap.conditionOf(Target).State != Condition::Life::Alive ||
       Heap.isPointedTo(Target))
     return;
+  // An allocation of no bytes gives a null pointer.
+  if (const std::optional<Term> Size = Heap.conditionOf(Target).Size;
+      IsCudas && Size && Heap.Now.Path.valuesOf(*Size).High == 0)
+    return;
   (IsHandle ? Facts.LostHandles : Facts.Losses)
       .push_back(
           {Target, At, Function, Holder, Dropped.Number == Term(), IsAtExit});

@@ -106,6 +106,9 @@ void Machine::noteAccess(const Expr *Node, const Value &Pointer,
     if (Agent <= Access::By::HostAlgorithm &&
         !Node->getType().isVolatileQualified())
       Now.Running.compare(Seen, Pointer);
+    // The host may be waiting for a flag that the GPU sets.
+    else if (Agent == Access::By::Host && Reads && LoopDepth > 0)
+      Now.Running.forgetQueued();
     Seen.MayPassEnd =
         mayPassEnd(*Pointer.Number, Seen.Pointer.Now.Size, Now.Path);
     Seen.Expected = Expected;

@@ -31,6 +31,7 @@ void RowModel::plan(const Value &Context, const ApiCall &Site,
 Value RowModel::create(const ApiCall &Site, ArrayRef<Value> Arguments) {
   const Effect Does = Site.Api->Does;
   const Value Place = valueFor(Role::Handle, Site, Arguments);
+  HasAllocated = true;
   Memory Described{Memory::Kind::Stream};
   Described.Origin = Site.Api->Releaser.empty() ? nullptr : Site.Node;
   Described.Context = Mem.Context;

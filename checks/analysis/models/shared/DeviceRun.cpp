@@ -131,7 +131,9 @@ void DeviceRun::noteStart(Route &Taken, const Value &Pointer, bool Writes) {
       (Now.Guards ? Now.Guards->Length : 0) <= HostBranches + 1
           ? Now.Path.upperBound(*Pointer.Number * -1, HostAtoms)
           : std::nullopt;
-  const std::pair Start(Least ? *Least * -1 : Fresh.any(), Writes);
+  // The least value of a loaded index says nothing of where the work starts.
+  const std::pair Start(
+      Least && Least->constant() <= 0 ? *Least * -1 : Fresh.any(), Writes);
   if (Taken.Starts.size() < MostStarts &&
       !llvm::is_contained(Taken.Starts, Start))
     Taken.Starts.push_back(Start);
