@@ -8,6 +8,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
 #include "clang/AST/TypeLoc.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -103,6 +104,10 @@ StringRef nameOf(const NamedDecl *Declaration);
 
 /// A statement and all that it holds, outermost first.
 SmallVector<const Stmt *> nodesIn(const Stmt *Node);
+
+inline bool isLoop(const Stmt *Node) {
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Node);
+}
 
 /// An expression as it was written: without parentheses, implicit conversions
 /// and the copies made to pass it.

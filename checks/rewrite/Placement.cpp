@@ -62,7 +62,7 @@ const Stmt *outsideLoops(const Stmt *Node, SourceLocation Earlier,
                          const Unit &TU) {
   const Stmt *Outermost = Node;
   for (; Node && !TU.encloses(Node, Earlier); Node = TU.Code.parent(Node)) {
-    if (!isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Node))
+    if (!isLoop(Node))
       continue;
     // A jump into the loop would pass by whatever is put before it.
     if (llvm::any_of(TU.Code.all<GotoStmt>(), [&](const GotoStmt *Jump) {

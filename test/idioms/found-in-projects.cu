@@ -110,6 +110,22 @@ int run(const int *steps) {
 }
 }
 
+namespace FilledByAHelperInEarlierRounds {
+void evaluate(std::vector<float> &scores) { scores.resize(8); }
+float best(const float *scores) { return scores[0]; }
+float run(unsigned prompt, int rounds) {
+  std::vector<float> scores;
+  float sum = 0;
+  for (int i = 0; i < rounds; ++i) {
+    if (i > 0)
+      evaluate(scores);
+    if (i >= prompt)
+      sum += best(scores.data());
+  }
+  return sum;
+}
+}
+
 namespace BlockChosenByASwitch {
 template <int Width> __global__ void scale(float *v, int rows, int width) {
   __shared__ float part[Width / 32];

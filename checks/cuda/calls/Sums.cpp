@@ -94,10 +94,11 @@ QualType narrowSumOf(const AlgorithmCall &Site, const Unit &TU) {
     return {};
   // A total often goes into a size_t that is not meant to be filled, and
   // generic code keeps offsets in an iterator's difference type.
-  const FunctionDecl *Function = TU.Code.function(Site.Node);
+  const auto *Input =
+      dyn_cast_or_null<ParmVarDecl>(variableOf(Site.Arguments[0]));
   const bool MayHaveSpareBits =
       Site.Node->getType()->isArithmeticType() ||
-      (Function && Function->isTemplateInstantiation());
+      (Input && Input->getType()->getAs<SubstTemplateTypeParmType>());
   return MayHaveSpareBits && !TU.AST.isPromotableIntegerType(Sum) ? QualType()
                                                                   : Sum;
 }

@@ -32,11 +32,16 @@ static const Expr *additionTo(const Expr *Use, const Unit &TU) {
              : nullptr;
 }
 
-const Expr *additionToUnset(const VarDecl *Sum, const Unit &TU) {
+const Expr *additionToUnset(const VarDecl *Sum, Unit &TU) {
   const auto *Made = dyn_cast_or_null<CXXConstructExpr>(Sum->getInit());
   if (Sum->hasInit() && !(Made && Made->getNumArgs() == 0 &&
                           Made->getConstructor()->isTrivial() &&
                           !Made->requiresZeroInitialization()))
+    return nullptr;
+  // Clang drops an initializer that has an error.
+  const RawToken *Last = TU.Raw.at(Sum->getEndLoc());
+  if (!Last || !Last[1].isAnyOf({";", ","}) ||
+      (Made && Made->getConstructor()->getParent()->isEmpty()))
     return nullptr;
   const ArrayRef<const Expr *> Uses = TU.Code.references(Sum);
   const Expr *First = additionTo(Uses.front(), TU);
@@ -46,7 +51,7 @@ const Expr *additionToUnset(const VarDecl *Sum, const Unit &TU) {
   const Stmt *Reach = First;
   for (const Stmt *Each = First; Each && !TU.encloses(Each, Sum->getLocation());
        Each = TU.Code.parent(Each))
-    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Each))
+    if (isLoop(Each))
       Reach = Each;
   bool IsRead = false;
   for (const Expr *Use : Uses) {
@@ -59,23 +64,31 @@ const Expr *additionToUnset(const VarDecl *Sum, const Unit &TU) {
   return IsRead ? First : nullptr;
 }
 
-/// Whether a call adds up a value over threads, or is a helper that does.
-static bool combinesThreads(const Call &Site, const Unit &TU,
-                            unsigned Depth = 0) {
+/// Whether a call adds up an argument over threads, or is a helper that does.
+static bool addsUp(const Call &Site, const Expr *Argument, const Unit &TU,
+                   unsigned Depth = 0) {
   constexpr unsigned Deepest = 2;
   const StringRef Name = nameOf(Site.Callee);
-  if (!TU.isUsers(Site.Callee->getLocation()))
-    return Name.starts_with("atomicAdd") || Name.starts_with("__shfl_down") ||
-           Name.starts_with("__shfl_xor") || Name == "__reduce_add_sync" ||
+  if (!TU.isUsers(Site.Callee->getLocation())) {
+    const auto *Next =
+        dyn_cast_or_null<BinaryOperator>(TU.Code.writtenParent(Site.Node));
+    const bool IsAdded =
+        Next && llvm::is_contained({BO_Add, BO_AddAssign}, Next->getOpcode());
+    return Name.starts_with("atomicAdd") || Name == "__reduce_add_sync" ||
+           (Name.starts_with("__shfl") && IsAdded) ||
            (isInCub(Site.Callee) && Name == "Sum");
+  }
   const FunctionDecl *Helper = Site.Callee->getDefinition();
-  return Helper && Depth < Deepest &&
-         llvm::any_of(
-             TU.Code.statementsOf(Helper),
-             [&](const Stmt *Each) {
-               const std::optional<Call> Inner = callOf(Each);
-               return Inner && combinesThreads(*Inner, TU, Depth + 1);
-             });
+  if (!Helper || Depth == Deepest)
+    return false;
+  for (const auto &[Given, Parameter] :
+       llvm::zip(Site.Arguments, Helper->parameters()))
+    if (asWritten(Given) == Argument)
+      return llvm::any_of(TU.Code.references(Parameter), [&](const Expr *Use) {
+        const std::optional<Call> Inner = callOf(TU.Code.writtenParent(Use));
+        return Inner && addsUp(*Inner, Use, TU, Depth + 1);
+      });
+  return false;
 }
 
 /// Whether threads share out a loop, and each runs all of its own rounds.
@@ -87,8 +100,9 @@ static bool isStrided(const ForStmt *Loop, const Unit &TU) {
                         return isa<Expr>(Each) &&
                                coordinateOf(cast<Expr>(Each));
                       }) &&
-         llvm::none_of(nodesIn(Loop->getBody()),
-                       llvm::IsaPred<BreakStmt, ReturnStmt, GotoStmt>);
+         llvm::none_of(
+             nodesIn(Loop->getBody()),
+             llvm::IsaPred<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt>);
 }
 
 LostTerms overwrittenPartialSum(const VarDecl *Sum, const Unit &TU) {
@@ -97,7 +111,7 @@ LostTerms overwrittenPartialSum(const VarDecl *Sum, const Unit &TU) {
   if (Uses.size() < 2 || !Start || !Sum->getType()->isArithmeticType())
     return {};
   const auto *Store = dyn_cast_or_null<BinaryOperator>(TU.Code.parent(Uses[0]));
-  if (!Store || Store->getOpcode() != BO_Assign)
+  if (!Store || Store->getOpcode() != BO_Assign || Store->containsErrors())
     return {};
   const Stmt *Around = TU.Code.writtenParent(Store);
   const auto *Loop = dyn_cast_or_null<ForStmt>(
@@ -111,25 +125,39 @@ LostTerms overwrittenPartialSum(const VarDecl *Sum, const Unit &TU) {
   // In `sum = total(sum)`, the second use is the one that reads.
   for (const Expr *Use : Uses.drop_front().take_front(2))
     if (const std::optional<Call> Site = callOf(TU.Code.writtenParent(Use));
-        Site && combinesThreads(*Site, TU))
+        Site && addsUp(*Site, Use, TU))
       return {Store, Site->Node};
   return {};
 }
 
-static bool isNeverNegative(const Expr *Value, const Unit &TU) {
+/// It is also true of what is not known, such as the result of a helper.
+static bool isNeverNegative(const Expr *Value, const Unit &TU,
+                            unsigned Depth = 0) {
+  constexpr unsigned Deepest = 8;
+  if (Depth > Deepest || Value->containsErrors())
+    return true;
+  auto Holds = [&](const Expr *Part) {
+    return isNeverNegative(Part, TU, Depth + 1);
+  };
   Value = definingValue(Value, TU);
+  if (const std::optional<llvm::APFloat> Number = floatConstantOf(Value, TU))
+    return !Number->isNegative();
   if (const auto *Binary = dyn_cast<BinaryOperator>(Value))
     return (Binary->getOpcode() == BO_Mul &&
             TU.quote(Binary->getLHS()) == TU.quote(Binary->getRHS())) ||
            (llvm::is_contained({BO_Add, BO_Mul, BO_Div}, Binary->getOpcode()) &&
-            isNeverNegative(Binary->getLHS(), TU) &&
-            isNeverNegative(Binary->getRHS(), TU));
+            Holds(Binary->getLHS()) && Holds(Binary->getRHS()));
   const std::optional<Call> Site = callOf(Value);
-  // What a helper computes is not known, and may be a length.
-  return Site && Site->Callee->getOverloadedOperator() == OO_None &&
-         (TU.isUsers(Site->Callee->getLocation()) ||
-          isMathCall(*Site, {"abs", "fabs", "sqrt", "exp", "__exp", "hypot"},
-                     TU));
+  if (!Site || Site->Callee->getOverloadedOperator() != OO_None)
+    return Value->getType()->isUnsignedIntegerType() ||
+           constantOf(Value, TU) >= 0;
+  if (isMathCall(*Site, {"max", "fmax"}, TU))
+    return llvm::any_of(Site->Arguments, Holds);
+  // A shuffle brings another thread's maximum.
+  return TU.isUsers(Site->Callee->getLocation()) ||
+         intrinsicOf(*Site, TU) == Intrinsic::MaskedWarp ||
+         isMathCall(*Site, {"abs", "fabs", "sqrt", "exp", "__exp", "hypot"},
+                    TU);
 }
 
 const Expr *signedMaximumIn(const VarDecl *Most, const Unit &TU) {

@@ -7,7 +7,7 @@
 namespace clang::cudatidy {
 
 /// The `+=` or `-=` that is the first use of a variable with no value, or null.
-const Expr *additionToUnset(const VarDecl *Sum, const Unit &TU);
+const Expr *additionToUnset(const VarDecl *Sum, Unit &TU);
 
 struct LostTerms {
   const BinaryOperator *Store = nullptr;

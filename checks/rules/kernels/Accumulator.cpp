@@ -3,6 +3,7 @@
 #include "checks/cuda/calls/Algorithms.h"
 #include "checks/cuda/calls/Intrinsics.h"
 #include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/types/Types.h"
 #include "checks/cuda/uses/Accumulation.h"
 #include "checks/cuda/values/Floats.h"
 #include "checks/rewrite/Editor.h"
@@ -33,6 +34,15 @@ Claim startLowest(Unit &TU, const Expr *Start) {
   return Edits.guess().finish();
 }
 
+/// Whether a jump may pass a declaration, which then can have no initializer.
+bool mayBeJumpedOver(const VarDecl *Variable, const FunctionDecl *Function,
+                     const Unit &TU) {
+  return llvm::any_of(TU.Code.statementsOf(Function), [&](const Stmt *Each) {
+    return isa<GotoStmt>(Each) || (isa<SwitchStmt>(Each) &&
+                                   TU.encloses(Each, Variable->getLocation()));
+  });
+}
+
 class AccumulatorCheck : public Check {
 public:
   using Check::Check;
@@ -59,7 +69,8 @@ private:
     for (const AlgorithmCall &Site : TU.get<AlgorithmCalls>().All)
       if (const Expr *Start = Site.argument(Site.position(Operand::Init));
           Site.Row->Name == "reduce" && isLeastPositive(Start, TU) &&
-          isMaximum(Site.Arguments.back()->getType(), TU))
+          isMaximum(Site.Arguments.back()->getType(), TU) &&
+          !thrustInstance(Site.Arguments[0]->getType(), "transform_iterator"))
         reportFloor(TU, asWritten(Start));
   }
 
@@ -75,6 +86,8 @@ private:
     if (!Step)
       return;
     Editor Edits(TU, "start from zero");
+    if (mayBeJumpedOver(Sum, TU.Code.function(Step), TU))
+      Edits.decline(Sum->getLocation(), "a jump may pass its declaration");
     Edits.insertAfter(Sum->getSourceRange(),
                       Sum->getType()->isScalarType() ? " = 0" : " = {}");
     report(Sum->getLocation(),

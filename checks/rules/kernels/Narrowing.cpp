@@ -50,7 +50,7 @@ const Expr *addedTo(const Expr *Use, const Unit &TU) {
 
 bool repeatsInLifeOf(const VarDecl *Variable, const Stmt *Node,
                      const Unit &TU) {
-  while (Node && !isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Node))
+  while (Node && !isLoop(Node))
     Node = TU.Code.parent(Node);
   return Node && !TU.encloses(Node, Variable->getLocation());
 }

@@ -82,7 +82,7 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
   Kernels &All = TU.get<Kernels>();
   llvm::SmallPtrSet<const Expr *, 8> Reported;
   std::set<std::tuple<const FunctionDecl *, int64_t, int64_t>> Overruns;
-  std::map<std::pair<const FunctionDecl *, unsigned>, Report *> ByBuffer;
+  std::map<std::tuple<const FunctionDecl *, unsigned, bool>, Report *> ByBuffer;
   llvm::SmallPtrSet<const FunctionDecl *, 8> Faulty;
   llvm::SmallPtrSet<const FunctionDecl *, 8> Joined;
   for (const KernelFault *Seen : All.faults({FaultKind::JoinedAxes}))
@@ -115,7 +115,8 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
         !Reported.insert(Where).second ||
         (Seen->Is == FaultKind::OutOfBounds &&
          !Overruns.emplace(Kernel, Seen->Element, Seen->Count).second) ||
-        (Seen->Is != FaultKind::JoinedAxes && Joined.contains(Kernel)) ||
+        (Seen->Is != FaultKind::JoinedAxes && Joined.contains(Kernel) &&
+         Seen->Buffer && !Seen->Code->Kernel.Buffers[*Seen->Buffer].Bytes) ||
         (Seen->Is == FaultKind::Unguarded && Faulty.contains(Kernel)))
       continue;
     Faulty.insert(Kernel);
@@ -159,7 +160,8 @@ void OutOfBoundsCheck::inspect(Unit &TU) {
       add(TU, *Seen, Where,
           overrunOf(*Seen) +
               ", because the grid is rounded up and nothing tests the index");
-    } else if (Report *&First = ByBuffer[{Kernel, *Seen->Buffer}];
+    } else if (Report *&First =
+                   ByBuffer[{Kernel, *Seen->Buffer, Seen->Element < 0}];
                First && !IsAtLimit) {
       First->note(Where->getBeginLoc(), "this access is out of bounds too");
     } else {

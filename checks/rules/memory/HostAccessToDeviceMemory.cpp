@@ -21,8 +21,9 @@ bool isOffloaded(const Stmt *Node, Unit &TU) {
       First = directiveAround(First - 1).First;
       if (First[1].is("pragma") &&
           (First[2].is("acc")
-               ? !First[3].isAnyOf({"data", "enter", "exit", "update", "wait"})
-               : First[2].is("omp") && First[3].is("target")))
+               ? First[3].isAnyOf({"parallel", "kernels", "serial", "loop"})
+               : First[2].is("omp") && First[3].is("target") &&
+                     !First[4].isAnyOf({"data", "enter", "exit", "update"})))
         return true;
     }
   return false;

@@ -114,8 +114,7 @@ private:
   const HostLoop *loopDriving(Unit &TU, const Call &Site, const Expr *Vector) {
     const HostLoop *Chosen = nullptr;
     for (const Stmt *Up = Site.Node; Up; Up = TU.Code.parent(Up)) {
-      if (!isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Up) ||
-          TU.Code.function(Up) != TU.Code.function(Site.Node))
+      if (!isLoop(Up) || TU.Code.function(Up) != TU.Code.function(Site.Node))
         continue;
       const HostLoop &Around = Loops.try_emplace(Up, Up, TU).first->second;
       if (isWorthACopy(Around) && !Around.declares(Vector) &&

@@ -25,12 +25,21 @@ bool isPastTheEnd(const Access &Use) {
 /// the branch with the access.
 bool mayComeInLaterRound(const Access &Use, Unit &TU) {
   const ValueDecl *Vector = Use.Pointer.Target->Variable;
+  auto IsHandedOn = [&](const RawToken &Name) {
+    return Name.is(nameOf(Vector)) && (&Name)[-1].isAnyOf({"(", ","}) &&
+           (&Name)[1].isAnyOf({")", ","});
+  };
   bool IsInBranch = false;
+  const Activation *Context = Use.Context;
   for (const Stmt *Each = Use.Node; Each && Vector;
        Each = TU.Code.parent(Each)) {
+    if (!TU.Code.parent(Each) && Context)
+      Each = std::exchange(Context, Context->Caller)->Site;
     IsInBranch |= isa<IfStmt, SwitchStmt, ConditionalOperator>(Each);
-    if (IsInBranch && isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Each) &&
-        mayResize(TU.Raw.in(Each->getSourceRange()), nameOf(Vector)))
+    if (!IsInBranch || !isLoop(Each))
+      continue;
+    const TokenSpan Loop = TU.Raw.in(Each->getSourceRange());
+    if (mayResize(Loop, nameOf(Vector)) || llvm::any_of(Loop, IsHandedOn))
       return true;
   }
   return false;

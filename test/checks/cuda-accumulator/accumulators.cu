@@ -10,8 +10,8 @@ __device__ void operator+=(Force &sum, const Force &term);
 __device__ void clear(float *v);
 
 __global__ void unset(const float *v, const Force *f, float *out, int n) {
-  float sum;    // FOUND: 'sum' is added to before it has a value
-  float row[4]; // FOUND: 'row' is added to
+  float sum;    // SAFE: float sum = 0;
+  float row[4]; // SAFE: float row[4] = {};
   Force total;  // FOUND: 'total' is added to
   Force part;   // FOUND: 'part' is added to
   for (int i = 0; i < n; ++i) {
@@ -59,7 +59,7 @@ __global__ void overwritten(const float *v, float *out, int n) {
   float squares = 0;
   int count = 0;
   for (int i = threadIdx.x; i < n; i += blockDim.x) {
-    squares = v[i] * v[i]; // FOUND: overwrites 'squares'
+    squares = v[i] * v[i]; // UNSAFE: squares += v[i] * v[i];
     count = v[i] > 0;      // FOUND: combined here
   }
   squares = warpSum(squares);
@@ -88,7 +88,7 @@ __global__ void lastIsMeant(const float *v, float *out, int n) {
 }
 
 __global__ void floors(const float *v, const double *w, float *out, int n) {
-  float most = FLT_MIN; // FOUND: 'FLT_MIN' is the least positive number
+  float most = FLT_MIN; // UNSAFE: most = -FLT_MAX;
   double best = std::numeric_limits<double>::min(); // FOUND: the maximum is taken here
   for (int i = 0; i < n; ++i) {
     most = fmaxf(most, v[i]);
@@ -114,4 +114,57 @@ __global__ void floorsAreMeant(const float *v, float *out, int n) {
     out[i] = fmaxf(v[i], tiny);
   }
   *out = scale + energy + longest + least + lowest;
+}
+
+__device__ int warpMax(int x) {
+  for (int d = 16; d; d /= 2)
+    x = max(x, __shfl_down_sync(~0u, x, d));
+  return x;
+}
+__device__ void append(int *list, int *count, int x) { list[atomicAdd(count, 1)] = x; }
+
+__global__ void notSums(const int *v, int *out, int n) {
+  int last = 0, kept = 0, found = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
+    last = i;
+    kept = v[i];
+  }
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
+    if (v[i] != 7)
+      continue;
+    found = i;
+  }
+  append(out + 1, out, kept);
+  atomicAdd(out, found);
+  out[1] = warpMax(last);
+}
+
+struct NoStatistics {
+  __device__ void operator+=(int) {}
+  __device__ void flush() {}
+};
+
+__global__ void magnitudes(const float *v, float *out) {
+  NoStatistics unused;
+  unused += 1;
+  unused.flush();
+  float most = FLT_MIN;
+  const float own = own * v[0];
+  most = fmaxf(most, fmaxf(fabsf(v[0]), v[1]));
+  most = fmaxf(most, fabsf(v[2]) * 0.5f);
+  most = fmaxf(most, __shfl_xor_sync(~0u, most, 1));
+  most = fmaxf(most, own * own);
+  *out = most;
+}
+
+__global__ void jumps(const float *v, float *out, int mode) {
+  switch (mode) {
+  case 0:
+    float sum; // DECLINED: a jump may pass
+    sum += v[0];
+    *out = sum;
+    break;
+  case 1:
+    *out = 0;
+  }
 }

@@ -1,6 +1,7 @@
 #include "tool/driver/parse/Gaps.h"
 #include "checks/core/Conditionals.h"
 #include "checks/core/Mentions.h"
+#include "checks/core/Syntax.h"
 #include "tool/driver/command/Toolkit.h"
 #include "clang/AST/Attr.h"
 
@@ -176,8 +177,10 @@ bool Gaps::isConfigured(const RawToken *Token) {
 /// in any of its definitions. Error checks and timers are such.
 bool Gaps::isAside(const RawToken &Name) {
   auto Assigns = [](const RawToken &Each) {
-    const bool Declares = (&Each)[-2].isWord() && Each.is("=");
-    return !Declares && Each.isAnyOf({"=", "+=", "-=", "*=", "/=", "++", "--"});
+    const RawToken &Before = (&Each)[-1];
+    const bool Declares = Before.isWord() && !Before.isAnyOf({"else", "do"}) &&
+                          (&Each)[1].is("=");
+    return !Declares && isChanged({&Each, &Each});
   };
   // It may stand for the type of a declaration.
   auto IsOneWord = [](const TokenSpan Each) {

@@ -15,7 +15,9 @@ static bool hasOneRow(const Model &Kernel) {
   return llvm::any_of(Kernel.Accesses, [&](const Access &Each) {
     auto IsTested = [&](unsigned Axis) {
       return llvm::any_of(guardsOf(Each.Guards), [&](const Guard *Test) {
-        return Kernel.restsOn(Test->Condition, Coordinate::Of::Thread, Axis);
+        // A bound on x lets many threads by.
+        return Kernel.restsOn(Test->Condition, Coordinate::Of::Thread, Axis) &&
+               (Axis > 0 || !boundOf(Test->Condition, Test->Holds));
       });
     };
     return Each.How == Access::Use::Write && Each.Offset.constant() &&

@@ -65,12 +65,6 @@ bool Model::restsOn(const Term &Number, Coordinate::Of Is,
   });
 }
 
-bool Model::restsOnData(const Term &Number) const {
-  return llvm::any_of(sourcesOf(Number), [&](const Atom *Each) {
-    return meaningOf(Each).Is == Meaning::Kind::Loaded;
-  });
-}
-
 bool Model::isInLoop(const Access &Use, unsigned Loop) const {
   unsigned Around = Use.Loop;
   while (Around != Loop && Around != 0)

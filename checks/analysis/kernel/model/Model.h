@@ -229,7 +229,6 @@ struct Model {
   /// Whether it rests on a coordinate along an axis, or along any.
   bool restsOn(const Term &Number, Coordinate::Of Is,
                std::optional<unsigned> Axis = {}) const;
-  bool restsOnData(const Term &Number) const;
   bool isInLoop(const Access &Use, unsigned Loop) const;
 
   std::string Name;

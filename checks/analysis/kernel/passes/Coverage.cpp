@@ -210,7 +210,8 @@ static void checkScale(const Model &Kernel, const Range &Wanted,
         reachOf(Kernel, Wanted, sample(Kernel, Bound, Sample::Falling));
     // A grid such as `blocks - 1` leaves a block to other code on purpose.
     if (Other && Other->Shortfall > 0 &&
-        Bound.Grid[Wanted.Axis].fixedPart() >= 0)
+        Whole.Shortfall >
+            (-Bound.Grid[Wanted.Axis].fixedPart() * Whole.Span) + 1)
       addFault(Fault::Kind::GridTooSmall, Wanted, Whole, Out);
   } else if (!Bound.Grid[Wanted.Axis].constant() &&
              Whole.Setting.IsBlockKnown && Work >= Whole.Span &&

@@ -68,7 +68,9 @@ private:
   llvm::DenseSet<const Access *> Peeks;
   /// The accesses by which a thread learns that others are done.
   llvm::DenseSet<const Access *> Signals;
-  /// The last wait was for some warps or lanes only.
+  /// Since the last barrier, only some lanes of a warp have met.
+  bool AreLanesParted = false;
+  /// The last barrier was for some warps only.
   bool IsParted = false;
   /// Of the present access, to find paths that can coincide.
   unsigned Tries = 0;
@@ -127,6 +129,7 @@ void Races::findSignals(const Model &Kernel) {
           Means.Is == Meaning::Kind::Loaded
               ? Test.IsLoopTest && Kernel.Accesses[Means.Index].IsVolatile
               : Means.Is == Meaning::Kind::Drawn && !Test.IsLoopTest &&
+                    Kernel.Accesses[Means.Index].Offset.constant() &&
                     !boundOf(Test.Condition, Test.Holds))
         Signals.insert(&Kernel.Accesses[Means.Index]);
 }
@@ -148,7 +151,7 @@ void Races::startAfresh() {
   forget();
   for (Watched &Each : Buffers)
     Each.Collective = nullptr;
-  HasWarpRace = false;
+  HasWarpRace = AreLanesParted = false;
   WarpsSynced = WarpsMet = 0;
 }
 
@@ -166,8 +169,8 @@ void Races::wait(BlockRun &Run, const Wait &Call) {
     return;
   }
   (Call.Is == Wait::Kind::WarpSync ? WarpsSynced : WarpsMet) = Run.Clock;
-  IsParted |= Call.Is == Wait::Kind::WarpSync &&
-              Call.Mask == Term(UINT32_MAX) && partsAWarp(Run);
+  AreLanesParted |= Call.Is == Wait::Kind::WarpSync &&
+                    Call.Mask == Term(UINT32_MAX) && partsAWarp(Run);
   // The block may be a single warp.
   if (!Run.Setting.IsBlockKnown)
     forget();
@@ -193,7 +196,7 @@ void Races::consider(const Visit &Earlier, const Visit &Later, bool IsShared,
     for (const unsigned Second : {Later.Lowest, Later.Highest}) {
       const bool IsInWarp = First / WarpSize == Second / WarpSize;
       if (First == Second || Tries > MostTries ||
-          (IsInWarp && Earlier.Time < WarpsSynced) ||
+          (IsInWarp && (AreLanesParted || Earlier.Time < WarpsSynced)) ||
           (Best &&
            (IsInWarp || Best->First / WarpSize != Best->Second / WarpSize)))
         continue;

@@ -89,6 +89,8 @@ void EventReplay::replay(const Use &Said) {
   if (Start)
     Seen.Node = argumentFor(Said.Pointer);
   Seen.Pointer.Now.IsFresh &= !Said.FollowsWrite;
+  if (Callee.regionOf(Said.Pointer).After.IsResized)
+    Seen.Pointer.Now.Size.reset();
   if (Said.Agent <= Access::By::HostAlgorithm && !Said.FollowsWait)
     Now.Running.compare(Seen, Pointer);
   Seen.FollowsWait |= Said.FollowsWait;
