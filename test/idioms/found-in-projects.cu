@@ -156,3 +156,11 @@ __global__ void drain(int *next, int *out) {
   out[first + rank()] = 1;
 }
 }
+
+namespace SymbolOrArgument {
+__constant__ float table[32];
+template <bool Constant> __global__ void look(const float *given, float *out) {
+  out[threadIdx.x] = (Constant ? table : given)[threadIdx.x];
+}
+void run(float *out) { look<true><<<1, 32>>>(table, out); }
+}

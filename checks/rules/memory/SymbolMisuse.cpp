@@ -16,16 +16,24 @@ const VarDecl *symbolIn(const Expr *Value) {
   return isDeviceVariable(Variable) ? cast<VarDecl>(Variable) : nullptr;
 }
 
-/// An instance that was not followed may use the symbol in place of the
+/// A kernel that chooses between the symbol and its argument may use no
 /// argument.
-bool goesToUnseenInstance(const Access &Use) {
+bool kernelChoosesSymbol(const Access &Use, const Unit &TU) {
   const std::optional<Call> Site = callOf(Use.Site);
-  return !Use.Reads && !Use.Writes && Use.Agent == Access::By::Device && Site &&
-         isKernel(Site->Callee) && Site->Callee->isTemplateInstantiation();
+  return Site && isKernel(Site->Callee) && Site->Callee->isDefined() &&
+         Use.Pointer.Target->Variable &&
+         llvm::any_of(TU.Code.references(Use.Pointer.Target->Variable),
+                      [&](const Expr *Each) {
+                        return TU.Code.function(Each) ==
+                                   Site->Callee->getDefinition() &&
+                               isa_and_nonnull<ConditionalOperator>(
+                                   TU.Code.writtenParent(Each));
+                      });
 }
 
-bool usesHostShadow(const Access &Use) {
-  return Use.Pointer.is(Memory::Kind::Symbol) && !goesToUnseenInstance(Use) &&
+bool usesHostShadow(const Access &Use, const Unit &TU) {
+  return Use.Pointer.is(Memory::Kind::Symbol) &&
+         !kernelChoosesSymbol(Use, TU) &&
          !(Use.Agent == Access::By::Host &&
            Use.Pointer.Target->Type.isConstQualified());
 }
@@ -148,7 +156,8 @@ private:
       if (Site[Role::Symbol] && TU.get<RuntimeApi>().find(Site.Callee))
         inspectSymbolArgument(TU, Site);
     for (const auto &Found :
-         faults(TU.get<MemoryFacts>().Accesses, usesHostShadow)) {
+         faults(TU.get<MemoryFacts>().Accesses,
+                [&](const Access &Use) { return usesHostShadow(Use, TU); })) {
       const Access &Use = Found.Seen;
       const ValueDecl *Symbol = Use.Pointer.Target->Variable;
       Report &Entry =
