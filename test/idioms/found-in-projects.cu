@@ -82,12 +82,6 @@ void run(int n) {
 }
 }
 
-namespace PitchOfOneRow {
-void run(float *to, const float *from) {
-  cudaMemcpy2D(to, 64 * sizeof(float), from, sizeof(float), 64 * sizeof(float), 1, cudaMemcpyDefault);
-}
-}
-
 namespace NothingWasAllocated {
 float *run(const std::vector<float> &scales) {
   float *v;
@@ -155,12 +149,4 @@ __global__ void drain(int *next, int *out) {
   __syncthreads();
   out[first + rank()] = 1;
 }
-}
-
-namespace SymbolOrArgument {
-__constant__ float table[32];
-template <bool Constant> __global__ void look(const float *given, float *out) {
-  out[threadIdx.x] = (Constant ? table : given)[threadIdx.x];
-}
-void run(float *out) { look<true><<<1, 32>>>(table, out); }
 }

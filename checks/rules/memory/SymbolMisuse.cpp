@@ -16,24 +16,8 @@ const VarDecl *symbolIn(const Expr *Value) {
   return isDeviceVariable(Variable) ? cast<VarDecl>(Variable) : nullptr;
 }
 
-/// A kernel that chooses between the symbol and its argument may use no
-/// argument.
-bool kernelChoosesSymbol(const Access &Use, const Unit &TU) {
-  const std::optional<Call> Site = callOf(Use.Site);
-  return Site && isKernel(Site->Callee) && Site->Callee->isDefined() &&
-         Use.Pointer.Target->Variable &&
-         llvm::any_of(TU.Code.references(Use.Pointer.Target->Variable),
-                      [&](const Expr *Each) {
-                        return TU.Code.function(Each) ==
-                                   Site->Callee->getDefinition() &&
-                               isa_and_nonnull<ConditionalOperator>(
-                                   TU.Code.writtenParent(Each));
-                      });
-}
-
-bool usesHostShadow(const Access &Use, const Unit &TU) {
+bool usesHostShadow(const Access &Use) {
   return Use.Pointer.is(Memory::Kind::Symbol) &&
-         !kernelChoosesSymbol(Use, TU) &&
          !(Use.Agent == Access::By::Host &&
            Use.Pointer.Target->Type.isConstQualified());
 }
@@ -156,8 +140,7 @@ private:
       if (Site[Role::Symbol] && TU.get<RuntimeApi>().find(Site.Callee))
         inspectSymbolArgument(TU, Site);
     for (const auto &Found :
-         faults(TU.get<MemoryFacts>().Accesses,
-                [&](const Access &Use) { return usesHostShadow(Use, TU); })) {
+         faults(TU.get<MemoryFacts>().Accesses, usesHostShadow)) {
       const Access &Use = Found.Seen;
       const ValueDecl *Symbol = Use.Pointer.Target->Variable;
       Report &Entry =

@@ -47,10 +47,8 @@ std::optional<Term> Footprints::span(size_t StepAt, size_t LengthAt,
   const std::optional<Term> Length = Arguments[LengthAt].amount();
   if (Count == Term() || Length == Term())
     return Term();
-  // The runtime does not look at the pitch of a single row.
-  if (Count != Term(1) || !Site.Api->isCuda())
-    Facts.RowSpacings.push_back({Mem.eventAt(Site.Arguments[StepAt]), Site.Node,
-                                 Site.Arguments[LengthAt], Step, Length});
+  Facts.RowSpacings.push_back({Mem.eventAt(Site.Arguments[StepAt]), Site.Node,
+                               Site.Arguments[LengthAt], Step, Length});
   return Step && Length && Count
              ? std::optional(Fresh.product(*Count - 1, *Step) + *Length)
              : std::nullopt;
