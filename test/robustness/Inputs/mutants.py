@@ -12,7 +12,8 @@ ALIKE = [group.split() for group in (
     b"< <= > >= == !=", b"+ - * /", b"+= -= *=", b"&& ||", b"++ --",
     b"true false", b"int unsigned long", b"break continue", b"begin end",
     b"threadIdx blockIdx blockDim gridDim", b"min max", b"resize reserve",
-    b"cudaMalloc cudaMallocManaged cudaMallocHost", b"cudaFree cudaFreeHost free",
+    b"cudaMalloc cudaMallocManaged cudaMallocHost",
+    b"cudaFree cudaFreeHost free",
     b"cudaMemcpy cudaMemcpyAsync", b"cudaMemset cudaMemsetAsync",
     b"cudaMemcpyHostToDevice cudaMemcpyDeviceToHost cudaMemcpyDeviceToDevice",
     b"__syncthreads __syncwarp __threadfence", b"atomicAdd atomicExch")]
@@ -68,7 +69,7 @@ def swap_statements(source, choose):
 def garble(source, choose):
     tokens = re.findall(rb"\s*(?:\w+|\S)", source)
     at = choose.randrange(len(tokens))
-    end = choose.choice([at + 1, at + 1, at + choose.randint(2, 30), len(tokens)])
+    end = at + choose.choice([1, 1, choose.randint(2, 30), len(tokens)])
     tokens[at:end] = [choose.choice(
         [b"", tokens[at] * 2, choose.choice(tokens), choose.choice(STRAYS)])]
     return b"".join(tokens)
