@@ -87,6 +87,8 @@ template <typename Self> class BasicUnpacker {
 public:
   bool isSound() { return static_cast<bool>(At); }
   bool finish() { return !llvm::errorToBool(At.takeError()) && Data.eof(At); }
+  /// Takes the bytes to be damaged, by reading past their end.
+  void reject() { Data.skip(At, Data.size() + 1); }
   uint64_t count() { return Data.getSLEB128(At); }
 
   template <Number Type> void operator()(Type &Value) {

@@ -25,15 +25,27 @@ TermUnpacker::TermUnpacker(llvm::StringRef Bytes, Atoms &Terms)
   for (uint64_t Id = 1; Id <= Count && isSound(); ++Id) {
     if (Operation Made{}; count()) {
       take(Made);
-      Terms.opaque(Made.Is, Made.Left, Made.Right);
+      if (isSound())
+        Terms.opaque(Made.Is, Made.Left, Made.Right);
     } else {
       Interval Values;
       take(Values);
-      if (Id > Terms.latest())
+      if (Values.Low > Values.High)
+        reject();
+      else if (Id > Terms.latest())
         Terms.within(Values);
     }
-    assert(Terms.latest() >= Id && "each entry makes one atom");
+    // Each entry makes one atom.
+    if (Terms.latest() < Id)
+      reject();
   }
+}
+
+void TermUnpacker::operator()(BinaryOperatorKind &Operator) {
+  if (const uint64_t Code = count(); Code <= BO_Comma)
+    Operator = static_cast<BinaryOperatorKind>(Code);
+  else
+    reject();
 }
 
 void TermUnpacker::operator()(const Atom *&Which) {

@@ -27,6 +27,7 @@ public:
   TermUnpacker(llvm::StringRef Bytes, Atoms &Terms);
 
   using BasicUnpacker::operator();
+  void operator()(BinaryOperatorKind &Operator);
   void operator()(const Atom *&Which);
   void operator()(Term &Number);
 
