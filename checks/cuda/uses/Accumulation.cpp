@@ -91,6 +91,13 @@ static bool addsUp(const Call &Site, const Expr *Argument, const Unit &TU,
   return false;
 }
 
+/// What holds a statement, with or without braces in between.
+static const Stmt *controllerOf(const Stmt *Inner, const Unit &TU) {
+  const Stmt *Around = TU.Code.writtenParent(Inner);
+  return isa_and_nonnull<CompoundStmt>(Around) ? TU.Code.parent(Around)
+                                               : Around;
+}
+
 /// Whether threads share out a loop, and each runs all of its own rounds.
 static bool isStrided(const ForStmt *Loop, const Unit &TU) {
   const auto *Step = dyn_cast_or_null<CompoundAssignOperator>(Loop->getInc());
@@ -113,9 +120,7 @@ LostTerms overwrittenPartialSum(const VarDecl *Sum, const Unit &TU) {
   const auto *Store = dyn_cast_or_null<BinaryOperator>(TU.Code.parent(Uses[0]));
   if (!Store || Store->getOpcode() != BO_Assign || Store->containsErrors())
     return {};
-  const Stmt *Around = TU.Code.writtenParent(Store);
-  const auto *Loop = dyn_cast_or_null<ForStmt>(
-      isa_and_nonnull<CompoundStmt>(Around) ? TU.Code.parent(Around) : Around);
+  const auto *Loop = dyn_cast_or_null<ForStmt>(controllerOf(Store, TU));
   const std::optional<llvm::APFloat> Real = floatConstantOf(Start, TU);
   if (!Loop || !isStrided(Loop, TU) || TU.encloses(Loop, Sum->getLocation()) ||
       TU.encloses(Loop, Uses[1]->getBeginLoc()) ||
@@ -173,10 +178,7 @@ const Expr *signedMaximumIn(const VarDecl *Most, const Unit &TU) {
         if (variableOf(Site->Arguments[Side]) == Most)
           Other = Site->Arguments[1 - Side];
     } else {
-      const Stmt *Around = TU.Code.writtenParent(Store);
-      const auto *If = dyn_cast_or_null<IfStmt>(
-          isa_and_nonnull<CompoundStmt>(Around) ? TU.Code.parent(Around)
-                                                : Around);
+      const auto *If = dyn_cast_or_null<IfStmt>(controllerOf(Store, TU));
       const auto *Test =
           If ? dyn_cast<BinaryOperator>(asWritten(If->getCond())) : nullptr;
       if (Test && Test->isRelationalOp() &&

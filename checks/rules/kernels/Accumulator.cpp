@@ -43,6 +43,15 @@ bool mayBeJumpedOver(const VarDecl *Variable, const FunctionDecl *Function,
   });
 }
 
+/// Code that does not compile, or is switched off, may set a variable. This
+/// reads the whole function, so it is asked last.
+bool hasUnseenUse(const VarDecl *Variable, Unit &TU) {
+  const ArrayRef<const Expr *> Uses = TU.Code.references(Variable);
+  return mentionsIn(TU, Variable,
+                    bodyTokens(TU, TU.Code.function(Uses.front())))
+             .size() > Uses.size() + 1;
+}
+
 class AccumulatorCheck : public Check {
 public:
   using Check::Check;
@@ -53,16 +62,13 @@ private:
       const ArrayRef<const Expr *> Uses = TU.Code.references(Variable);
       if (!Variable->isLocalVarDecl() || !Variable->hasLocalStorage() ||
           isSharedVariable(Variable) || Uses.empty() ||
-          !runsOnlyOnDevice(TU.Code.function(Uses.front())) ||
-          // Code that does not compile, or is switched off, may set it.
-          mentionsIn(TU, Variable,
-                     bodyTokens(TU, TU.Code.function(Uses.front())))
-                  .size() > Uses.size() + 1)
+          !runsOnlyOnDevice(TU.Code.function(Uses.front())))
         continue;
       inspectUnset(TU, Variable);
       inspectOverwritten(TU, Variable);
       if (isLeastPositive(Variable->getInit(), TU))
-        if (const Expr *Step = signedMaximumIn(Variable, TU))
+        if (const Expr *Step = signedMaximumIn(Variable, TU);
+            Step && !hasUnseenUse(Variable, TU))
           reportFloor(TU, asWritten(Variable->getInit()))
               .note(Step->getBeginLoc(), "the maximum is taken here");
     }
@@ -83,7 +89,7 @@ private:
 
   void inspectUnset(Unit &TU, const VarDecl *Sum) {
     const Expr *Step = additionToUnset(Sum, TU);
-    if (!Step)
+    if (!Step || hasUnseenUse(Sum, TU))
       return;
     Editor Edits(TU, "start from zero");
     if (mayBeJumpedOver(Sum, TU.Code.function(Step), TU))
@@ -100,7 +106,7 @@ private:
 
   void inspectOverwritten(Unit &TU, const VarDecl *Sum) {
     const auto [Store, Total] = overwrittenPartialSum(Sum, TU);
-    if (!Store)
+    if (!Store || hasUnseenUse(Sum, TU))
       return;
     Editor Edits(TU, "add to it");
     report(Store,
