@@ -150,3 +150,39 @@ __global__ void drain(int *next, int *out) {
   out[first + rank()] = 1;
 }
 }
+
+namespace AtomicLoad {
+// To add nothing gives every thread the same count.
+__global__ void drain(int *count, int *out) {
+  const int rounds = atomicAdd(count, 0);
+  for (int round = 0; round < rounds; ++round) {
+    out[threadIdx.x] += round;
+    __syncthreads();
+  }
+  __syncthreads();
+}
+void run(int *count, int *out) { drain<<<1, 64>>>(count, out); }
+}
+
+namespace LoopAfterLongCall {
+// The inner loop is past the limit on steps, and the vector still grows.
+#define TEN_TIMES(x) x x x x x x x x x x
+struct Row {
+  double cells[4];
+  void refine() { TEN_TIMES(TEN_TIMES(TEN_TIMES(cells[0] += cells[1];))) }
+};
+std::vector<Row> load() {
+  std::vector<Row> rows;
+  while (rand()) {
+    if (!rand())
+      break;
+    Row next{};
+    next.refine();
+    for (int i = 0; i < 4; ++i)
+      next.cells[i] *= 2;
+    rows.push_back(next);
+  }
+  return rows;
+}
+double first() { return load()[0].cells[0]; }
+}

@@ -290,6 +290,15 @@ bool isOfCudaSystem(QualType Type) {
          });
 }
 
+bool isRandomState(QualType Type) {
+  // The Mersenne twister is left out, since it serves a whole block.
+  return llvm::is_contained(
+      {"curandStateXORWOW", "curandStatePhilox4_32_10", "curandStateMRG32k3a",
+       "curandStateSobol32", "curandStateSobol64",
+       "curandStateScrambledSobol32", "curandStateScrambledSobol64"},
+      nameOf(Type->getAsCXXRecordDecl()));
+}
+
 bool isStreamType(QualType Type) {
   Type = Type.getNonReferenceType();
   return nameOf(

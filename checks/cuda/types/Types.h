@@ -67,4 +67,7 @@ bool isOfCudaSystem(QualType Type);
 
 bool isStreamType(QualType Type);
 
+/// Whether it is one thread's generator of cuRAND.
+bool isRandomState(QualType Type);
+
 } // namespace clang::cudatidy

@@ -1,6 +1,8 @@
 #include "checks/analysis/kernel/Kernels.h"
 #include "checks/core/Check.h"
 #include "checks/cuda/types/ExecutionSpace.h"
+#include "checks/cuda/types/Types.h"
+#include "checks/cuda/values/Values.h"
 #include "checks/rewrite/Editor.h"
 
 namespace clang::cudatidy {
@@ -68,6 +70,15 @@ Claim makeAtomic(Unit &TU, const KernelFault &Seen) {
       .finish();
 }
 
+bool drawsRandomNumber(const KernelFault &Seen) {
+  const std::optional<Call> Site = callOf(Seen.node());
+  return isRandomState(Seen.node()->getType()) ||
+         (Site && llvm::any_of(Site->Arguments, [](const Expr *Each) {
+            return Each->getType()->isPointerType() &&
+                   isRandomState(Each->getType()->getPointeeType());
+          }));
+}
+
 std::string problemOf(const KernelFault &Seen) {
   if (Seen.Is == FaultKind::ScatteredUpdate)
     return formatv(
@@ -78,6 +89,10 @@ std::string problemOf(const KernelFault &Seen) {
             : "threads may load the same index");
   const std::string Both = formatv("{0}{1} and {2}", Seen.circumstances(),
                                    Seen.actor(1), Seen.actor(0));
+  if (Seen.Is == FaultKind::LostUpdate && drawsRandomNumber(Seen))
+    return formatv("{0} draw from the same generator in {1}, so their random "
+                   "numbers repeat",
+                   Both, Seen.buffer());
   if (Seen.Is == FaultKind::LostUpdate)
     return formatv(
         "{0} update the same element of {1} without an atomic, so one "
@@ -91,6 +106,16 @@ std::string problemOf(const KernelFault &Seen) {
       "{0} use the same element of {1} while it is changed in place; "
       "write to a second buffer",
       Both, Seen.buffer());
+}
+
+/// The formula behind a subscript that is only a name. If threads collide, it
+/// is often the line to change.
+const Expr *formulaOfIndex(const KernelFault &Seen, const Unit &TU) {
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(Seen.node());
+  if (!Element || Seen.Is != FaultKind::ConflictingStores)
+    return nullptr;
+  const Expr *Formula = definingValue(Element->getIdx(), TU);
+  return Formula == withoutCasts(Element->getIdx()) ? nullptr : Formula;
 }
 
 class DataRaceCheck : public Check {
@@ -115,6 +140,8 @@ private:
                    "all of the work");
       else if (Seen->Other && Seen->other() != Seen->node())
         Entry.note(Seen->other()->getBeginLoc(), "the other access is here");
+      if (const Expr *Formula = formulaOfIndex(*Seen, TU))
+        Entry.note(Formula->getBeginLoc(), "the index is computed here");
       Entry.notes(Seen->trail(TU)).witness(*Seen);
       if (!IsSerial && (Seen->Is == FaultKind::LostUpdate ||
                         Seen->Is == FaultKind::ScatteredUpdate))

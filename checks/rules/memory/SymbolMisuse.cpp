@@ -1,3 +1,4 @@
+#include "checks/analysis/kernel/Kernels.h"
 #include "checks/analysis/memory/facts/Faults.h"
 #include "checks/analysis/memory/facts/Layout.h"
 #include "checks/core/Check.h"
@@ -16,8 +17,34 @@ const VarDecl *symbolIn(const Expr *Value) {
   return isDeviceVariable(Variable) ? cast<VarDecl>(Variable) : nullptr;
 }
 
-bool usesHostShadow(const Access &Use) {
-  return Use.Pointer.is(Memory::Kind::Symbol) &&
+/// A kernel may name the symbol itself, and leave its argument alone. An
+/// instance that is past the budget may do so too.
+bool mayBeIgnored(const Access &Use, Unit &TU) {
+  const std::optional<Launch> Start =
+      Use.Site ? launchOf(Use.Site, TU) : std::nullopt;
+  if (!Start || Start->isRejected() || Use.IsIndirect)
+    return false;
+  const Kernels::Entry *Known = TU.get<Kernels>().judged(Start->Callee);
+  if (!Known)
+    return Start->Callee->isTemplateInstantiation();
+  const kernel::Model &Kernel = Known->Code->Kernel;
+  const size_t Position =
+      llvm::find(Start->Arguments, Use.Node) - Start->Arguments.begin();
+  auto IsGiven = [&](const kernel::Buffer &Each) {
+    return Each.Pointer && Each.Pointer->Argument == Position;
+  };
+  return !Known->Code->IsCut && llvm::any_of(Kernel.Buffers, IsGiven) &&
+         llvm::none_of(Kernel.Buffers,
+                       [&](const kernel::Buffer &Each) {
+                         return IsGiven(Each) && Each.IsLost;
+                       }) &&
+         llvm::none_of(Kernel.Accesses, [&](const kernel::Access &Each) {
+           return IsGiven(Kernel.Buffers[Each.Buffer]);
+         });
+}
+
+bool usesHostShadow(const Access &Use, Unit &TU) {
+  return Use.Pointer.is(Memory::Kind::Symbol) && !mayBeIgnored(Use, TU) &&
          !(Use.Agent == Access::By::Host &&
            Use.Pointer.Target->Type.isConstQualified());
 }
@@ -140,7 +167,8 @@ private:
       if (Site[Role::Symbol] && TU.get<RuntimeApi>().find(Site.Callee))
         inspectSymbolArgument(TU, Site);
     for (const auto &Found :
-         faults(TU.get<MemoryFacts>().Accesses, usesHostShadow)) {
+         faults(TU.get<MemoryFacts>().Accesses,
+                [&](const Access &Use) { return usesHostShadow(Use, TU); })) {
       const Access &Use = Found.Seen;
       const ValueDecl *Symbol = Use.Pointer.Target->Variable;
       Report &Entry =

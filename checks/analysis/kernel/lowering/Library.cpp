@@ -24,6 +24,7 @@ private:
   Value warpCall();
   Value atomic();
   std::optional<Value> memoryFunction();
+  std::optional<Value> elementFunction();
   std::optional<Value> numberFunction();
   std::optional<Value> objectFunction();
   std::optional<Value> spanFunction();
@@ -90,9 +91,13 @@ Value LibraryCall::atomic() {
   if (Address.Is == Value::Kind::Local)
     Build.expose(Address);
   const Expr *Element = addressedBy(Site.Arguments[0]);
-  return resultOf(Build.access(Address, typeOf(0)->getPointeeType(),
-                               Access::Use::Atomic,
-                               Element ? Element : Site.Node));
+  const Term Drawn =
+      Build.access(Address, typeOf(0)->getPointeeType(), Access::Use::Atomic,
+                   Element ? Element : Site.Node);
+  // To add nothing is a way to load, so all threads may get the same.
+  const bool OnlyLoads = Arguments.size() == 2 && Arguments[1].Number == 0 &&
+                         !Name.starts_with("atomicExch");
+  return resultOf(OnlyLoads ? Build.unclear() : Drawn);
 }
 
 std::optional<Value> LibraryCall::memoryFunction() {
@@ -119,6 +124,42 @@ std::optional<Value> LibraryCall::memoryFunction() {
     return Value();
   }
   return std::nullopt;
+}
+
+/// The functions that write one element through each pointer to non-const.
+std::optional<Value> LibraryCall::elementFunction() {
+  if (Site.Object || Arguments.empty() ||
+      Arguments.size() != Site.Callee->getNumParams())
+    return std::nullopt;
+  const bool Seeds = Name == "curand_init";
+  const bool HasResults = llvm::is_contained(
+      {"sincos", "sincosf", "__sincosf", "sincospi", "sincospif", "frexp",
+       "frexpf", "modf", "modff", "remquo", "remquof"},
+      Name);
+  SmallVector<size_t, 2> Written;
+  Term Source;
+  for (const auto &[Index, Each] : llvm::enumerate(Site.Callee->parameters()))
+    if (const QualType Type = Each->getType(); !Type->isPointerType())
+      Source = Build.mix(Source, Arguments[Index].Number);
+    else if (HasResults || isRandomState(Type->getPointeeType()))
+      Written.push_back(Index);
+  if (Written.empty() || llvm::any_of(Written, [&](size_t Index) {
+        return Arguments[Index].Is != Value::Kind::Memory;
+      }))
+    return std::nullopt;
+  for (const size_t Index : Written) {
+    const QualType Type =
+        Site.Callee->getParamDecl(Index)->getType()->getPointeeType();
+    const Expr *Element = addressedBy(Site.Arguments[Index]);
+    const Expr *Node = Element ? Element : Site.Node;
+    const Term Old =
+        HasResults || Seeds
+            ? Term(static_cast<int64_t>(Index))
+            : Build.access(Arguments[Index], Type, Access::Use::Read, Node);
+    Build.access(Arguments[Index], Type, Access::Use::Write, Node,
+                 Build.mix(Old, Source));
+  }
+  return resultOf(Build.unclear());
 }
 
 std::optional<Value> LibraryCall::numberFunction() {
@@ -294,8 +335,9 @@ Value LibraryCall::lower() {
       Site.Callee->getBuiltinID() == 0)
     return unseen(false);
   for (const auto Known :
-       {&LibraryCall::memoryFunction, &LibraryCall::numberFunction,
-        &LibraryCall::spanFunction, &LibraryCall::objectFunction})
+       {&LibraryCall::memoryFunction, &LibraryCall::elementFunction,
+        &LibraryCall::numberFunction, &LibraryCall::spanFunction,
+        &LibraryCall::objectFunction})
     if (const std::optional<Value> Found = (this->*Known)())
       return *Found;
   if (usesBlockStorage())

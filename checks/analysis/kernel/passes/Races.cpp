@@ -86,6 +86,17 @@ static bool isClamped(const Term &Offset) {
   });
 }
 
+/// Such a position may be anywhere, like one that is loaded.
+static bool restsOnFloatingInput(const Model &Kernel, const Term &Offset) {
+  const SmallVector<const Atom *> Sources = Offset.unknowns();
+  return llvm::is_contained(Sources, Kernel.Rounding.soleAtom()) &&
+         llvm::any_of(Sources, [&](const Atom *Each) {
+           const Meaning Means = Kernel.meaningOf(Each);
+           return Means.Is == Meaning::Kind::Input &&
+                  !Kernel.Inputs[Means.Index].IsInteger;
+         });
+}
+
 Races::Races(const Model &Kernel, Faults &Out)
     : Pass(Out), Buffers(Kernel.Buffers.size()) {
   if (Kernel.HasProtocol)
@@ -271,8 +282,11 @@ void Races::access(BlockRun &Run, const Access &Use) {
   const bool IsUniform = Offset->Numbers.size() == 1;
   if (Offset->Rests == Basis::Unclear || (Notes.HasOneOffset && !IsUniform))
     return;
+  const bool IsData = Offset->Rests == Basis::Data ||
+                      (Offset->Rests == Basis::Inputs && !IsUniform &&
+                       restsOnFloatingInput(Run.Kernel, Use.Offset));
   const bool IsScattered =
-      IsShared && Offset->Rests == Basis::Data &&
+      IsShared && IsData &&
       (IsUniform ||
        !llvm::all_equal(llvm::map_range(Offset->Numbers, stampPart)));
   // An argument may say where a part of the array starts.

@@ -77,6 +77,9 @@ void Statements::runLoop(const Stmt *Body, const Expr *Test,
     Pass();
     IsSettled = !Heap.join(std::exchange(Now, Start));
   }
+  // A loop that is cut short still ends, though no pass was seen to leave it.
+  if (!IsSettled && Test)
+    flowInto(Loop.Broken);
   Now = std::move(Loop.Broken);
   Now.Guards = Outer;
   Now.Path = Entered;
