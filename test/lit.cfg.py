@@ -126,7 +126,7 @@ if is_sanitized:
     # Clang's own libraries are not instrumented, and a worker frees nothing.
     config.environment["ASAN_OPTIONS"] = (
         "allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0:"
-        "malloc_context_size=0:"
+        "malloc_context_size=0:allocator_release_to_os_interval_ms=-1:"
         "handle_segv=2:handle_abort=1:quarantine_size_mb=16")
     config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1"
 
