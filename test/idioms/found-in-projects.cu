@@ -186,3 +186,18 @@ std::vector<Row> load() {
 }
 double first() { return load()[0].cells[0]; }
 }
+
+namespace WarpSizeInConstants {
+struct Device {
+  int warpMask, warpBits;
+};
+__constant__ Device device;
+__global__ void lead(int *out) {
+  int best = out[threadIdx.x];
+  if (threadIdx.x >> device.warpBits == 0)
+    best = max(best, __shfl_xor_sync(0xffffffff, best, 1));
+  __syncthreads();
+  out[threadIdx.x] = best;
+}
+void run(int *out) { lead<<<1, 128>>>(out); }
+}

@@ -11,6 +11,8 @@ struct GridSize {
   const Expr *Value;
   /// Whether a variable on the way has other uses.
   bool IsShared = false;
+  /// Whether Value is not about this axis, which then has one block.
+  bool IsOfOtherAxis = false;
 };
 
 GridSize gridSizeOf(const Expr *Value, unsigned Axis, const Unit &TU) {
@@ -30,6 +32,7 @@ GridSize gridSizeOf(const Expr *Value, unsigned Axis, const Unit &TU) {
              Found.Value->getType()->isRealFloatingType())
       Found.Value = Site->Arguments[0];
   }
+  Found.IsOfOtherAxis = Axis != 0;
   return Found;
 }
 
@@ -142,8 +145,9 @@ private:
 
 void GridCoverageCheck::reportGrid(Unit &TU, const KernelFault &Seen) {
   const Launch &Start = Seen.launch()->Site;
-  const auto [Size, IsShared] = gridSizeOf(Start.Grid, Seen.Axis, TU);
-  const BinaryOperator *Quotient = quotientIn(Size);
+  const auto [Size, IsShared, IsOfOtherAxis] =
+      gridSizeOf(Start.Grid, Seen.Axis, TU);
+  const BinaryOperator *Quotient = IsOfOtherAxis ? nullptr : quotientIn(Size);
   const bool RoundsDown = Seen.Is == FaultKind::GridRoundsDown;
   // A grid that is simply written down may be meant as a short trial.
   if (RoundsDown ? mindsRemainder(Seen, Quotient, TU)

@@ -93,6 +93,9 @@ Lanes compute(BinaryOperatorKind Is, const LaneValues &Left,
     // To make a floating value of a known number keeps the threads apart.
     const bool IsConversion = Is == BO_Comma && Left.Rests == Basis::Known &&
                               Right.Numbers.size() == 1 && Right[0] == 1;
+    // A divisor that is loaded may as well put a whole warp in one group.
+    Result.IsBlurred |= Count > 1 && (Is == BO_Div || Is == BO_Shr) &&
+                        Left.Rests == Basis::Known && Right.Numbers.size() == 1;
     Result.IsBlurred |= Count > 1 && !IsConversion &&
                         Result.Rests == Basis::Inputs && Is != BO_Mul &&
                         Is != BO_Rem && !BinaryOperator::isComparisonOp(Is) &&
