@@ -137,16 +137,20 @@ std::optional<Value> LibraryCall::elementFunction() {
        "frexpf", "modf", "modff", "remquo", "remquof"},
       Name);
   SmallVector<size_t, 2> Written;
-  Term Source;
   for (const auto &[Index, Each] : llvm::enumerate(Site.Callee->parameters()))
-    if (const QualType Type = Each->getType(); !Type->isPointerType())
-      Source = Build.mix(Source, Arguments[Index].Number);
-    else if (HasResults || isRandomState(Type->getPointeeType()))
+    if (const QualType Type = Each->getType();
+        Type->isPointerType() &&
+        (HasResults || isRandomState(Type->getPointeeType())))
       Written.push_back(Index);
   if (Written.empty() || llvm::any_of(Written, [&](size_t Index) {
         return Arguments[Index].Is != Value::Kind::Memory;
       }))
     return std::nullopt;
+  Term Source;
+  for (const auto &[Each, Given] :
+       llvm::zip(Site.Callee->parameters(), Arguments))
+    if (!Each->getType()->isPointerType())
+      Source = Build.mix(Source, Given.Number);
   for (const size_t Index : Written) {
     const QualType Type =
         Site.Callee->getParamDecl(Index)->getType()->getPointeeType();

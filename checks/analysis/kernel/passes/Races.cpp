@@ -282,11 +282,11 @@ void Races::access(BlockRun &Run, const Access &Use) {
   const bool IsUniform = Offset->Numbers.size() == 1;
   if (Offset->Rests == Basis::Unclear || (Notes.HasOneOffset && !IsUniform))
     return;
-  const bool IsData = Offset->Rests == Basis::Data ||
-                      (Offset->Rests == Basis::Inputs && !IsUniform &&
-                       restsOnFloatingInput(Run.Kernel, Use.Offset));
   const bool IsScattered =
-      IsShared && IsData &&
+      IsShared &&
+      (Offset->Rests == Basis::Data ||
+       (Offset->Rests == Basis::Inputs && !IsUniform &&
+        restsOnFloatingInput(Run.Kernel, Use.Offset))) &&
       (IsUniform ||
        !llvm::all_equal(llvm::map_range(Offset->Numbers, stampPart)));
   // An argument may say where a part of the array starts.
